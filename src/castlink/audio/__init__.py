@@ -1,0 +1,1 @@
+"""From sound to speech, voices and words."""

@@ -1,0 +1,39 @@
+"""The command line: parse, call, print. Commands import the library inside their bodies, so `--help` is quick."""
+
+import logging
+import sys
+
+import typer
+
+from castlink.cli import bitext, demo, evaluate, export, name, review, script
+from castlink.errors import CastlinkError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Name the faces, speakers and pronouns of a film from its script and subtitles.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (name, demo, script, review, export, evaluate):
+    app.add_typer(command.app)
+app.add_typer(bitext.app, name="bitext")
+
+
+def main() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("castlink: %(message)s"))
+    logging.getLogger("castlink").addHandler(handler)
+    try:
+        app(prog_name="castlink")
+    except CastlinkError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"castlink: {message}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

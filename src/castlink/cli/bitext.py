@@ -1,0 +1,5 @@
+"""`castlink bitext`."""
+
+import typer
+
+app = typer.Typer()

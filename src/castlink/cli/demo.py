@@ -1,0 +1,5 @@
+"""`castlink demo`."""
+
+import typer
+
+app = typer.Typer()

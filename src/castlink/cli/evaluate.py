@@ -1,0 +1,5 @@
+"""`castlink evaluate`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`castlink export`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`castlink name`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`castlink review`."""
+
+import typer
+
+app = typer.Typer()

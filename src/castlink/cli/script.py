@@ -1,0 +1,5 @@
+"""`castlink script`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Scoring a result against gold labels."""

@@ -1,0 +1,1 @@
+"""A result in other tools' formats, one module a format."""

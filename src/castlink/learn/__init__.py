@@ -1,0 +1,1 @@
+"""Mathematics with no notion of film."""

@@ -1,0 +1,121 @@
+"""The result of naming, field for field as `names.json` stores it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+
+from castlink.cast import Person
+from castlink.dialogue import Line, Scene
+from castlink.errors import InputError
+from castlink.files import StrPath, check_file, write_file
+from castlink.footage import Media, Shot
+from castlink.script import ElementType, MentionKind
+
+FORMAT = 1
+RESULT_FILE = "names.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """How far one kind of evidence speaks for a track's name (above zero) or against it."""
+
+    cue: str
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class NamedTrack:
+    id: int | str
+    name: str | None  # None is "unknown"
+    confidence: float
+    times: list[float]
+    boxes: list[tuple[float, float, float, float]]
+    stranger: str | None = None  # "Unknown 1": unnamed tracks of one face share it
+    portrait: str | None = None  # a JPEG, relative to the result's folder
+    evidence: tuple[Reason, ...] = ()
+
+    @property
+    def start(self) -> float:
+        return self.times[0]
+
+    @property
+    def end(self) -> float:
+        return self.times[-1]
+
+
+@dataclass(frozen=True, slots=True)
+class NamedMention:
+    span: tuple[int, int]
+    text: str
+    kind: MentionKind
+    name: str | None
+    confidence: float
+    track: int | str | None = None  # the id of the track that shows it
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """An element of the script, with its window of time if the video holds it."""
+
+    type: ElementType
+    span: tuple[int, int]
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TimedScript:
+    text: str  # what every span counts in
+    passages: tuple[Passage, ...]
+    matched: float  # the share of the subtitles' words that were found in it
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    """The files that a result was made from: in `names.json`, relative to its folder."""
+
+    video: str | None = None
+    tracks: str | None = None
+    script: str | None = None
+    subtitles: str | None = None
+    cast: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    format: int = FORMAT
+    title: str = ""
+    cast: tuple[Person, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    shots: tuple[Shot, ...] = ()
+    tracks: tuple[NamedTrack, ...] = ()
+    lines: tuple[Line, ...] = ()
+    mentions: tuple[NamedMention, ...] = ()
+    script: TimedScript | None = None
+    sources: Sources = Sources()
+    media: Media | None = None
+    method: str = ""
+    models: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # what the user should know of this run
+
+    def save(self, folder: StrPath) -> None:
+        write_file(Path(folder) / RESULT_FILE, msgspec.json.encode(self))
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    format: int
+
+
+def load(path: StrPath) -> Result:
+    """Open a result, given its folder or its `names.json`."""
+    path = Path(path) / RESULT_FILE if Path(path).is_dir() else Path(path)
+    data = check_file(path).read_bytes()
+    try:
+        if (version := msgspec.json.decode(data, type=_Header).format) > FORMAT:
+            raise InputError(path, f"a newer castlink wrote this result (format {version}); upgrade to open it")
+        return msgspec.json.decode(data, type=Result)
+    except msgspec.DecodeError as error:
+        raise InputError(path, f"this is not a whole castlink result: {error}") from error
