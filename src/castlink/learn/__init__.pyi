@@ -1,0 +1,1 @@
+from .partial.convex import minimise_loss as minimise_loss

@@ -1,0 +1,1 @@
+"""Learning from ambiguous labels: each row has a few candidate labels, one of which is right."""
