@@ -1,0 +1,72 @@
+"""SRT, WebVTT, SBV and SubViewer: a line of times, then rows of text.
+
+The libraries for these formats pass over a damaged cue, or join it to the one before, without a word.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from castlink.dialogue import Cue
+from castlink.text.subtitles.markup import plain
+from castlink.text.subtitles.source import Numbered, Source
+
+# Hours are optional in WebVTT, and hand-edited files have stray spaces and any mark before the fraction.
+_TIME = r"(-?)(?:(\d{1,4}): ?)?(\d{1,2}): ?(\d{1,2})(?:[,.:] ?(\d{1,6}))?"
+TIMES = re.compile(rf"^[ \t\ufeff]*(?:\d+[ \t]+)?{_TIME} *(?:[-–—][- ]*(?:>+|&gt;)|→|,(?= ?\d+:)) *{_TIME}(?!\S)", re.M)
+_DAMAGED_TIMES = re.compile(r"\d:\S*\s*-+ ?>|-+ ?>\s*\S*:\d|^\W*\d+:\d\d:\d\d[,.]\d")
+_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]+)>")
+
+
+@dataclass(slots=True)
+class _Block:
+    line: int
+    times: re.Match[str] | None  # None when damaged
+    rows: list[str] = field(default_factory=list)
+
+
+def read_blocks(source: Source) -> Iterator[Numbered]:
+    for block in _split(source.text):
+        if block.times is None:
+            source.skip(block.line)
+            continue
+        groups = block.times.groups()
+        speaker, text = _voices("\n".join(block.rows))
+        yield block.line, Cue(_seconds(*groups[:5]), _seconds(*groups[5:]), plain(text), speaker)
+
+
+def _split(text: str) -> list[_Block]:
+    rows = [row.strip(" \t\ufeff\x1a") for row in text.split("\n")]
+    is_vtt = text.lstrip().startswith("WEBVTT")
+    times = [TIMES.match(row) for row in rows]
+    opens = [bool(found or _DAMAGED_TIMES.search(row[:80])) for found, row in zip(times, rows, strict=True)] + [False]
+    blocks: list[_Block] = []
+    current = None
+    for index, row in enumerate(rows):
+        after_blank = index == 0 or not rows[index - 1]
+        is_title = row.isdecimal() or (is_vtt and after_blank)
+        if opens[index]:
+            blocks.append(current := _Block(index + 1, times[index]))
+        elif not row or (opens[index + 1] and is_title):
+            continue
+        elif is_vtt and after_blank and _NOT_A_CUE.match(row):
+            current = None
+        elif after_blank and row.isdecimal() and current and current.rows:  # a cue's number, and no times
+            blocks.append(current := _Block(index + 1, None))
+        elif current:
+            current.rows.append(row)
+    return blocks
+
+
+def _seconds(sign: str, hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
+    whole = int(hours or 0) * 3600 + int(minutes) * 60 + int(seconds)
+    return float(f"{sign}{whole}.{fraction or 0}")
+
+
+def _voices(text: str) -> tuple[str | None, str]:
+    """The cue's one voice. Where it has several, each stays in the text as a label."""
+    voices = {plain(voice) for voice in _VOICE.findall(text)}
+    if len(voices) == 1 and not plain(_VOICE.split(text)[0]).strip("- "):
+        return voices.pop() or None, text
+    return None, _VOICE.sub(lambda voice: f"\n{voice[1].strip().upper()}: ", text)

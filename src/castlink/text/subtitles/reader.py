@@ -1,0 +1,91 @@
+"""Recognising a subtitle file by its content, and what is done to the cues of every format."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from castlink.dialogue import Cue
+from castlink.errors import InputError
+from castlink.files import MEGABYTE, StrPath, check_file, read_text
+from castlink.text.subtitles.blocks import TIMES, read_blocks
+from castlink.text.subtitles.rolling import drop_repeats
+from castlink.text.subtitles.rows import OPEN_END, read_microdvd, read_mpl2, read_substation
+from castlink.text.subtitles.source import Numbered, Source
+
+SIZE_LIMIT = 50 * MEGABYTE  # a feature's subtitles have 0.1 MB; SubStation files with fonts inside have tens
+CUE_LIMIT = 100_000  # about four days of talk
+TEXT_LIMIT = 10_000  # characters in a cue
+TIME_LIMIT = 1000 * 3600
+
+PICTURES = (
+    "these subtitles are pictures, not text. Turn them into SRT with an OCR tool such as Subtitle Edit, "
+    "or find text subtitles"
+)
+_PICTURE_FILE = re.compile(rb"PG.{8}[\x14-\x17\x80]|\x00\x00\x01\xba|# VobSub index|SP.{8}.*\x00\x00", re.S)
+_FORMAT_NAMES = "SRT, WebVTT, ASS, SSA, MicroDVD, SubViewer, MPL2, SAMI, TTML, SCC, SBV and Whisper's JSON"
+
+# The first mark that the text has decides.
+_READERS: list[tuple[re.Pattern[str], Callable[[Source], Iterable[Numbered]]]] = [
+    (re.compile(r"\A\s*WEBVTT"), read_blocks),
+    (re.compile(r"^\[(?:Script Info|Events)\]", re.M | re.I), read_substation),
+    (re.compile(r"^ *\{\d+\}\{\d*\}", re.M), read_microdvd),
+    (re.compile(r"^ *\[\d+\]\[\d*\]", re.M), read_mpl2),
+    (TIMES, read_blocks),
+]
+
+
+def read_subtitles(path: StrPath, *, frame_rate: float | None = None, language: str | None = None) -> list[Cue]:
+    """Every cue of a subtitle file that has text, in order of time. Damaged cues are reported as warnings.
+
+    `frame_rate` is the video's, for a MicroDVD file that states none. `language`, such as "en", chooses among the
+    languages of a SAMI or TTML file that has several; the first is the default.
+    """
+    _refuse_pictures(path)
+    text = read_text(path, SIZE_LIMIT).lstrip("\ufeff")
+    source = Source(path, re.sub(r"\r\r?\n|\r", "\n", text), frame_rate, language)
+    reader = next((reader for mark, reader in _READERS if mark.search(source.text)), None)
+    if reader is None:
+        raise InputError(path, _describe(text))
+    cues = _check(reader(source), source)
+    if not cues:
+        line, cause = min(source.damage, default=(None, ""))
+        raise InputError(path, f"no cue can be read ({cause})" if cause else "the file has no cue with text", line)
+    source.report()
+    return finish(cues)
+
+
+def finish(cues: list[Cue]) -> list[Cue]:
+    """Put cues in order, and take out rolling repeats."""
+    return drop_repeats(sorted(cues, key=lambda cue: cue.start))
+
+
+def _check(numbered: Iterable[Numbered], source: Source) -> list[Cue]:
+    cues = []
+    for count, (line, cue) in enumerate(numbered):
+        if count + len(source.damage) >= CUE_LIMIT:
+            raise InputError(source.path, f"the file has more than the limit of {CUE_LIMIT:,} cues")
+        if len(cue.text) > TEXT_LIMIT:
+            source.skip(line, f"it is longer than the limit of {TEXT_LIMIT:,} characters")
+        elif not (abs(cue.start) < TIME_LIMIT and abs(cue.end) < TIME_LIMIT):
+            source.skip(line)
+        elif cue.text:
+            start, end = max(cue.start, 0.0), max(cue.end, 0.0)
+            if end < start:
+                source.damage.append((line, f"a cue ends before it starts; it is given {OPEN_END:.0f} seconds"))
+                end = start + OPEN_END
+            cues.append(Cue(start, end, cue.text, cue.speaker))
+    return cues
+
+
+def _refuse_pictures(path: StrPath) -> None:
+    with check_file(path).open("rb") as file:
+        if _PICTURE_FILE.match(file.read(32)):
+            raise InputError(path, PICTURES)
+
+
+def _describe(text: str) -> str:
+    """Why a text that no reader takes is of no use."""
+    if re.match(r"\s*<BDN\b|<\?xml[^>]*>\s*<BDN\b", text):
+        return PICTURES
+    if re.search(r"<!doctype html|<html\b", text[:2000], re.I):
+        return "this is a web page, not subtitles. Download the subtitle file that it links to"
+    return f"no timed cues were found. Give subtitles in one of {_FORMAT_NAMES}"

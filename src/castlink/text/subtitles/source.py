@@ -1,0 +1,36 @@
+"""What every format's reader is given."""
+
+import logging
+from dataclasses import dataclass, field
+
+from castlink.dialogue import Cue
+from castlink.files import StrPath
+
+log = logging.getLogger(__name__)
+
+MOST_REPORTED = 10  # damaged cues that get a warning each; the rest share one
+
+
+@dataclass(slots=True)
+class Source:
+    """A subtitle file's text, the caller's choices, and a list of the damage found in it."""
+
+    path: StrPath
+    text: str  # with "\n" for every line end
+    frame_rate: float | None = None
+    language: str | None = None
+    damage: list[tuple[int, str]] = field(default_factory=list)  # line number and cause
+
+    def skip(self, line: int, cause: str = "its times cannot be read") -> None:
+        self.damage.append((line, f"a cue is left out: {cause}"))
+
+    def report(self) -> None:
+        self.damage.sort()
+        for line, cause in self.damage[:MOST_REPORTED]:
+            log.warning("%s, line %d: %s", self.path, line, cause)
+        if rest := self.damage[MOST_REPORTED:]:
+            log.warning("%s: more damaged cues, at lines %s", self.path, ", ".join(str(line) for line, _ in rest))
+
+
+# A cue with the number of the line where it begins.
+Numbered = tuple[int, Cue]
