@@ -33,6 +33,7 @@ class NamedTrack:
     boxes: list[tuple[float, float, float, float]]
     stranger: str | None = None  # "Unknown 1": unnamed tracks of one face share it
     portrait: str | None = None  # a JPEG, relative to the result's folder
+    picture: str | None = None  # for a face in a still picture: that picture, relative to the result's folder
     evidence: tuple[Reason, ...] = ()
 
     @property
@@ -73,6 +74,15 @@ class TimedScript:
 
 
 @dataclass(frozen=True, slots=True)
+class Ambiguity:
+    """An edge of the ambiguity network: the share of `name`'s tracks for which the text offers `other` too."""
+
+    name: str
+    other: str
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
 class Sources:
     """The files that a result was made from: in `names.json`, relative to its folder."""
 
@@ -93,6 +103,7 @@ class Result:
     tracks: tuple[NamedTrack, ...] = ()
     lines: tuple[Line, ...] = ()
     mentions: tuple[NamedMention, ...] = ()
+    ambiguity: tuple[Ambiguity, ...] = ()
     script: TimedScript | None = None
     sources: Sources = Sources()
     media: Media | None = None
