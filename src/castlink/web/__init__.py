@@ -1,1 +1,1 @@
-"""A result's page."""
+"""A result's page, and the server that makes it editable."""

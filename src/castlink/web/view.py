@@ -1,0 +1,119 @@
+"""What the page's scripts are told of a result."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from castlink.appearances import Presence, presences
+from castlink.result import NamedMention, NamedTrack, Result, TimedScript
+
+Link = Callable[[str], str]  # from a path in a result to the address at which the page finds that file
+
+BOXES_PER_SECOND = 6  # the page interpolates between boxes, so more would only make it heavier
+LONG_TRACK = 2.0  # seconds; a track of this length has surely offered a good face
+
+
+def link_from_disk(path: str) -> str:
+    return Path(path).as_uri() if Path(path).is_absolute() else quote(Path(path).as_posix())
+
+
+def view(result: Result, link: Link) -> dict[str, Any]:
+    video = result.sources.video
+    return {
+        "title": result.title or "Untitled",
+        "video": link(video) if video else None,
+        "media": result.media,
+        "cast": result.cast,
+        "people": [_person(person) for person in presences(result)],
+        "scenes": result.scenes,
+        "tracks": [_track(track, link) for track in result.tracks],
+        "lines": result.lines,
+        "mentions": result.mentions,
+        "passages": list(_passages(result.script, result.mentions)) if result.script else [],
+        "ambiguity": result.ambiguity,
+        "notes": result.notes,
+        "facts": _facts(result),
+    }
+
+
+def _person(person: Presence) -> dict[str, Any]:
+    pictured = (track for track in person.tracks if track.portrait)
+    best = max(
+        pictured, key=lambda track: track.confidence * min(track.end - track.start + 1, LONG_TRACK), default=None
+    )
+    return {
+        "name": person.name,
+        "stranger": person.stranger,
+        "label": person.label,
+        "face": best.id if best else None,
+        "tracks": [track.id for track in person.tracks],
+        "onScreen": [(span.start, span.end) for span in person.on_screen],
+        "speaking": [(span.start, span.end) for span in person.speaking],
+        "screenTime": person.screen_time,
+        "speakingTime": person.speaking_time,
+        "lines": person.lines,
+        "mentions": person.mentions,
+    }
+
+
+def _track(track: NamedTrack, link: Link) -> dict[str, Any]:
+    last = len(track.times) - 1
+    step = max(1, int(last / (BOXES_PER_SECOND * (track.end - track.start) or 1)))
+    kept = [*range(0, last, step), last]
+    return {
+        "id": track.id,
+        "name": track.name,
+        "stranger": track.stranger,
+        "confidence": track.confidence,
+        "evidence": track.evidence,
+        "times": [track.times[sample] for sample in kept],
+        "boxes": [track.boxes[sample] for sample in kept],
+        "portrait": link(track.portrait) if track.portrait else None,
+        "picture": link(track.picture) if track.picture else None,
+    }
+
+
+def _passages(script: TimedScript, mentions: tuple[NamedMention, ...]) -> Iterator[dict[str, Any]]:
+    """Each passage as runs of text with their mention's index. Cut here, since JavaScript counts UTF-16 units."""
+    order = sorted(range(len(mentions)), key=lambda index: (mentions[index].span[0], -mentions[index].span[1]))
+    begins = [mentions[index].span[0] for index in order]
+    for passage in script.passages:
+        begin, end = passage.span
+        owners: list[int | None] = [None] * (end - begin)
+        # An inner mention comes later, so "his" keeps its own letters in "his mother".
+        for index in order[bisect_left(begins, begin) : bisect_left(begins, end)]:
+            first, last = mentions[index].span[0], min(mentions[index].span[1], end)
+            owners[first - begin : last - begin] = [index] * (last - first)
+        runs, at = [], begin
+        for owner, letters in groupby(owners):
+            length = len(list(letters))
+            runs.append((script.text[at : at + length], owner))
+            at += length
+        yield {
+            "type": passage.type,
+            "speaker": passage.speaker,
+            "start": passage.start,
+            "end": passage.end,
+            "runs": runs,
+        }
+
+
+def _facts(result: Result) -> dict[str, str]:
+    """How the result was made. Files are shown without their folders, as a page is often passed on."""
+    sources = result.sources
+    files = {
+        "Video": sources.video,
+        "Tracks": sources.tracks,
+        "Script": sources.script,
+        "Subtitles": sources.subtitles,
+        "Cast list": sources.cast,
+    }
+    facts = {kind: Path(path).name for kind, path in files.items() if path}
+    if result.script and result.lines:
+        facts["Subtitle words found in the script"] = f"{result.script.matched:.0%}"
+    if result.method:
+        facts["Method"] = result.method
+    return facts | {f"Model for {job}": model for job, model in result.models.items()}
