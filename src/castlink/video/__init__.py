@@ -1,1 +1,5 @@
-"""From pictures to shots and face tracks."""
+"""From a video file to its shots and face tracks, in one decode."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

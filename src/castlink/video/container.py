@@ -1,0 +1,137 @@
+"""Opening a media file, and refusing quickly what is not a whole one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from castlink.errors import InputError
+from castlink.files import StrPath, check_file
+from castlink.footage import Media
+
+TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}  # FFmpeg would draw these as a terminal's screen
+PLAYLIST_FORMATS = {"hls", "dash", "concat", "imf"}
+# These state their length in a header, so a file that ends sooner has lost its tail.
+FORMATS_WITH_LENGTH = {"mov", "matroska", "avi", "flv", "asf", "mxf", "flac"}
+MISSING_SECONDS, MISSING_SHARE = 1.0, 0.02  # a header may overstate the length by the larger of these
+MAX_PIXELS = 8192 * 4320
+PACKETS_TO_FIRST_FRAME = 600  # a recording may begin well before its first key frame
+
+
+@contextmanager
+def open_media(path: StrPath) -> Iterator[InputContainer]:
+    file = check_file(path).resolve()
+    try:
+        container = av.open(f"file:{file}", options={"protocol_whitelist": "file"})
+    except av.FFmpegError as error:
+        with file.open("rb") as data:
+            is_mp4 = data.read(8).endswith(b"ftyp")
+        cause = "the video is truncated: its index is missing" if is_mp4 else "this is not a video or sound file"
+        raise InputError(path, cause) from error
+    with container:
+        yield container
+
+
+def picture_stream(container: InputContainer) -> av.VideoStream | None:
+    """The film itself: the largest picture that is not cover art."""
+    films = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+    return max(
+        films, key=lambda s: s.codec_context.width * s.codec_context.height if s.codec_context else 0, default=None
+    )
+
+
+def start_time(container: InputContainer) -> float:
+    """The timestamp that a player shows as zero."""
+    return (container.start_time or 0) / av.time_base
+
+
+def pixel_aspect(stream: av.VideoStream) -> Fraction:
+    return Fraction(stream.sample_aspect_ratio or 1)
+
+
+def displayed_size(frame: av.VideoFrame, aspect: Fraction) -> tuple[int, int]:
+    width, height = round(frame.width * aspect), frame.height
+    return (height, width) if round(frame.rotation / 90) % 2 else (width, height)
+
+
+def probe(path: StrPath) -> Media:
+    """What a video or sound file holds. Raises `InputError` for anything else, and for a truncated file."""
+    with open_media(path) as container:
+        _check_kind(container, path)
+        stream = picture_stream(container)
+        has_audio = bool(container.streams.audio)
+        if stream is None:
+            return Media(_duration(path), has_audio=has_audio)
+        first = _first_frame(container, stream, path)
+        rate = stream.guessed_rate or stream.average_rate
+        duration = _duration(path)
+        if not has_audio and rate and duration * rate < 1.5:
+            raise InputError(path, "this is a still picture, not a video")
+        width, height = displayed_size(first, pixel_aspect(stream))
+        return Media(duration, width, height, (rate.numerator, rate.denominator) if rate else None, has_audio)
+
+
+def _check_kind(container: InputContainer, path: StrPath) -> None:
+    name = container.format.name
+    if name in TEXT_FORMATS:
+        raise InputError(path, "this is text, not a video")
+    if name in PLAYLIST_FORMATS:
+        raise InputError(path, "this is a playlist; give the video file itself")
+    if name == "image2" or name.endswith("_pipe"):
+        raise InputError(path, "this is a still picture, not a video")
+    if picture_stream(container) is None and not container.streams.audio:
+        subtitles = container.streams.subtitles
+        raise InputError(path, "these are subtitles, not a video" if subtitles else "it holds no picture and no sound")
+
+
+def _first_frame(container: InputContainer, stream: av.VideoStream, path: StrPath) -> av.VideoFrame:
+    codec = stream.codec_context
+    if codec is None:
+        raise InputError(path, "its picture is encrypted or in a format that FFmpeg cannot decode")
+    if codec.width * codec.height > MAX_PIXELS:
+        raise InputError(path, f"the picture has {codec.width} x {codec.height} pixels, over the limit of 8K")
+    with suppress(av.FFmpegError):
+        for _, packet in zip(range(PACKETS_TO_FIRST_FRAME), container.demux(stream), strict=False):
+            with suppress(av.FFmpegError):
+                for frame in packet.decode():
+                    return frame
+    raise InputError(path, "no frame can be decoded: the video is truncated, damaged or encrypted")
+
+
+def _duration(path: StrPath) -> float:
+    """The length in seconds, once the file is seen to reach it."""
+    with open_media(path) as container:
+        if not container.duration:  # Raw streams and browsers' recordings state none.
+            return _last_time(container)
+        stated = container.duration / av.time_base
+        kind = container.format.name.partition(",")[0]
+        if kind not in FORMATS_WITH_LENGTH:
+            return stated
+        if kind == "avi" and (stream := picture_stream(container)) and stream.time_base:
+            stated = max(stated, float(stream.frames * stream.time_base))  # FFmpeg shortens a truncated AVI's.
+        if kind == "matroska":  # Its length counts from timestamp zero, not from the first frame.
+            stated -= max(start_time(container), 0) if stated > start_time(container) else 0
+        with suppress(av.FFmpegError):
+            container.seek(int((start_time(container) + stated) * av.time_base))
+        reached = _last_time(container)
+    if stated - reached > max(MISSING_SECONDS, MISSING_SHARE * stated):
+        where = f"at {reached:.0f} s of" if reached else "before the end of"
+        raise InputError(path, f"the file is truncated: it stops {where} its {stated:.0f} s; copy or download it again")
+    return stated
+
+
+def _last_time(container: InputContainer) -> float:
+    """When the last of the packets that remain ends."""
+    ends: dict[int, float] = {}
+    zero = start_time(container)
+    with suppress(av.FFmpegError):
+        for packet in container.demux():
+            if packet.size and packet.time_base:
+                stamp = packet.dts if packet.pts is None else packet.pts
+                before = ends.get(packet.stream.index, 0.0)
+                start = before if stamp is None else float(stamp * packet.time_base) - zero
+                ends[packet.stream.index] = max(before, start + float((packet.duration or 0) * packet.time_base))
+    return max(ends.values(), default=0.0)

@@ -1,0 +1,136 @@
+"""Decoding a video into frames with the times that a player shows."""
+
+import heapq
+import logging
+import math
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+import av
+from av.container import InputContainer
+
+from castlink.files import StrPath
+from castlink.span import Span
+from castlink.video.container import open_media, picture_stream, pixel_aspect, start_time
+from castlink.video.picture import Display, Frame
+
+log = logging.getLogger(__name__)
+
+WHOLE = Span(0.0, math.inf)
+# These store frames in decoding order with no times of display, so the order of the decoder's output must supply them.
+UNTIMED_FORMATS = {"avi", "h264", "hevc", "m4v", "mpegvideo"}
+SKIPPING_RATE = 20  # below this many frames a second there are none to spare
+TICK = 1e-4  # times closer than this are one
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Decoded:
+    time: float
+    frame: av.VideoFrame
+    follows_gap: bool  # the frames just before it were skipped
+
+
+class Decoder:
+    """Reads the picture stream of an open file. Damaged packets are counted and passed over."""
+
+    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
+        self._container, self._stream = container, stream
+        self._zero = start_time(container)
+        self._untimed = container.format.name in UNTIMED_FORMATS
+        self._interval = 1 / float(stream.guessed_rate or stream.average_rate or 25)
+        self._at_start = True
+        self.pixel_aspect: Fraction = pixel_aspect(stream)
+        self.damaged: list[float] = []  # about when
+        self.end = 0.0  # when the latest frame leaves the screen
+        stream.codec_context.thread_type = "AUTO"
+
+    def decode(self, window: Span, complete: Span | None = WHOLE) -> Generator[Decoded]:
+        """The frames in `window`. Outside `complete`, those that no other frame is predicted from are skipped."""
+        if self._untimed or self._interval > 1 / SKIPPING_RATE:
+            complete = WHOLE
+        waiting: list[float] = []  # the times of packets whose frames have not come out
+        time = -self._interval
+        for packet in self._packets(window.start):
+            if (due := self._time(packet.dts if self._untimed else packet.pts)) is not None:
+                heapq.heappush(waiting, due)
+                self.end = max(self.end, due + self._duration(packet))
+            needed = due is None or (complete is not None and complete.start - TICK <= due <= complete.end + TICK)
+            self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
+            for frame in self._frames(packet, max(time, 0.0)):
+                stamp = waiting[0] if self._untimed and waiting else self._time(frame.pts)
+                time = stamp if stamp is not None and stamp > time else time + self._interval
+                follows_gap = bool(waiting) and waiting[0] < time - TICK
+                while waiting and waiting[0] < time + TICK:
+                    heapq.heappop(waiting)
+                self.end = max(self.end, time + TICK)
+                if time >= window.end - TICK:
+                    return
+                if time >= window.start - TICK:
+                    yield Decoded(max(time, 0.0), frame, follows_gap)
+
+    def _time(self, stamp: int | None) -> float | None:
+        base = self._stream.time_base
+        return None if stamp is None or base is None else stamp * base.numerator / base.denominator - self._zero
+
+    def _duration(self, packet: av.Packet) -> float:
+        return float(packet.duration * packet.time_base) if packet.duration and packet.time_base else self._interval
+
+    def _frames(self, packet: av.Packet, time: float) -> list[av.VideoFrame]:
+        try:
+            frames = self._stream.decode(packet)
+        except av.FFmpegError:
+            self.damaged.append(time)
+            return []
+        if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
+            self.damaged.append(time)
+        return frames
+
+    def _packets(self, start: float) -> Iterator[av.Packet]:
+        """The packets from a key frame at or before `start`, then the empty one that drains the decoder."""
+        if start > 0 or not self._at_start:
+            self._seek(self._seek_target(start))
+        self._at_start = False
+        try:
+            yield from (packet for packet in self._container.demux(self._stream) if packet.size)
+        except av.FFmpegError:
+            self.damaged.append(self.end)
+        yield av.Packet()
+
+    def _seek_target(self, time: float) -> float:
+        """Where to seek so that a key frame comes by `time`. Files with no index land anywhere, so look first."""
+        lead = 0.0
+        while lead < time:
+            self._seek(time - lead)
+            with suppress(av.FFmpegError):
+                for packet in self._container.demux(self._stream):
+                    due = self._time(packet.dts if packet.pts is None else packet.pts)
+                    if due is None or due > time + TICK:
+                        break
+                    if packet.is_keyframe:
+                        return time - lead
+            lead = max(2 * lead, 1.0)
+        return -1.0  # The first key frame is decoded before time zero.
+
+    def _seek(self, time: float) -> None:
+        assert self._stream.time_base
+        with suppress(av.FFmpegError):  # A raw stream cannot seek, and is read from where it stands.
+            self._container.seek(round((self._zero + time) / self._stream.time_base), stream=self._stream)
+
+    def warn_of_damage(self, path: StrPath) -> None:
+        if self.damaged:
+            minutes, seconds = divmod(int(self.damaged[0]), 60)
+            log.warning("%s: some frames are damaged, first near %d:%02d; the rest were read", path, minutes, seconds)
+
+
+def frames(path: StrPath, window: Span | None = None) -> Generator[Frame]:
+    """Every frame of a video, or of a window of it, as a player shows it. A sound file has none."""
+    with open_media(path) as container:
+        if (stream := picture_stream(container)) is None:
+            return
+        decoder = Decoder(container, stream)
+        display = Display(decoder.pixel_aspect)
+        for decoded in decoder.decode(window or WHOLE):
+            yield Frame(decoded.time, display.picture(decoded.frame))
+        decoder.warn_of_damage(path)

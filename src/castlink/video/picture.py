@@ -1,0 +1,78 @@
+"""Turning a decoded frame into the picture that a player shows."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]  # (height, width, 3) in RGB order, or (height, width) for grey
+Box = NDArray[np.float64]  # x, y, width, height
+
+THUMBNAIL = (64, 36)
+THUMBNAIL_SAMPLES = 3  # points averaged along each side of a thumbnail's pixel, which is cheaper than averaging all
+BAR_LEVEL = 10  # nothing in a black bar is brighter
+WIDEST_BAR = 0.35  # an upright phone video in a wide frame
+CLOCKWISE = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Frame:
+    """A picture as a player shows it: upright, with square pixels."""
+
+    time: float
+    rgb: Image
+
+
+class Display:
+    """Converts the frames of one stream. Each thread needs its own."""
+
+    def __init__(self, pixel_aspect: Fraction) -> None:
+        self._pixel_aspect = pixel_aspect
+        self._full, self._small = VideoReformatter(), VideoReformatter()
+
+    def picture(self, frame: av.VideoFrame) -> Image:
+        image = self._full.reformat(frame, format="rgb24", threads=1).to_ndarray()
+        if frame.interlaced_frame:
+            image = image[::2]  # One field has no combs.
+        size = round(frame.width * self._pixel_aspect), frame.height
+        if image.shape[1::-1] != size:
+            image = cv2.resize(image, size)
+        turns = round(-frame.rotation / 90) % 4
+        return cv2.rotate(image, CLOCKWISE[turns]) if turns else image
+
+    def thumbnail(self, frame: av.VideoFrame) -> Image:
+        """A tiny picture for comparing frames; as stored, since neither rotation nor aspect matters to that."""
+        width, height = (THUMBNAIL_SAMPLES * side for side in THUMBNAIL)
+        points = self._small.reformat(frame, width, height, "rgb24", interpolation="POINT", threads=1)
+        return cv2.resize(points.to_ndarray(), THUMBNAIL, interpolation=cv2.INTER_AREA)
+
+
+def shrink(image: Image, size: tuple[int, int]) -> Image:
+    """Resize to (width, height) without aliasing. Halving is many times quicker than OpenCV's general area filter."""
+    while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
+    return cv2.resize(image, size)
+
+
+def inside_bars(image: Image) -> tuple[slice, slice]:
+    """The rows and columns that black bars leave. Bars come in pairs, which tells them from a dark corner."""
+    lit = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) > BAR_LEVEL
+    return _between_bars(lit.any(axis=1)), _between_bars(lit.any(axis=0))
+
+
+def _between_bars(lit: NDArray[np.bool_]) -> slice:
+    bar = min(int(lit.argmax()), int(lit[::-1].argmax()), int(WIDEST_BAR * len(lit)))
+    return slice(bar, len(lit) - bar)
+
+
+def cut_out(image: Image, box: Box, size: tuple[int, int]) -> Image:
+    """The part of `image` in a box of pixels, at `size`. Beyond the edge, the edge repeats."""
+    x, y, width, height = box
+    patch = cv2.getRectSubPix(
+        image, (max(round(width), 1), max(round(height), 1)), (x + width / 2 - 0.5, y + height / 2 - 0.5)
+    )
+    return shrink(patch, size)

@@ -1,0 +1,63 @@
+"""The pretrained models: YuNet finds faces (Wu, Peng and Yu, 2023) and SFace tells them apart (Zhong et al., 2021)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from castlink.video.faces import Detection, Embedding, Face, unit
+from castlink.video.network import Network
+from castlink.video.picture import Image
+
+STRIDES = (8, 16, 32)
+FAINTEST = 0.4  # a score low enough for profiles; the tracker sorts out what else it lets in
+EVEN_ODDS = 0.62  # the score at which a detection is as often false as true
+SAME_FACE = 0.3  # intersection over union
+
+
+class YuNet:
+    patience = 0.5
+
+    def __init__(self, path: Path) -> None:
+        self._network = Network(path)
+
+    def __call__(self, image: Image) -> list[Detection]:
+        height, width = image.shape[:2]
+        planes = np.zeros((3, height + -height % STRIDES[-1], width + -width % STRIDES[-1]), np.float32)
+        for plane, channel in zip(planes[::-1], cv2.split(image), strict=True):  # It was trained on BGR.
+            plane[:height, :width] = channel
+        outputs = self._network(planes)
+        rows = []
+        for stride in STRIDES:
+            scores = np.sqrt(outputs[f"cls_{stride}"] * outputs[f"obj_{stride}"]).ravel()
+            if (found := np.flatnonzero(scores > FAINTEST)).size:
+                cells = np.column_stack(np.divmod(found, planes.shape[2] // stride)[::-1])
+                offsets = outputs[f"bbox_{stride}"][found]
+                sizes = np.exp(offsets[:, 2:]) * stride
+                corners = (cells + offsets[:, :2]) * stride - sizes / 2
+                points = (np.tile(cells, 5) + outputs[f"kps_{stride}"][found]) * stride
+                rows.append(np.column_stack([corners, sizes, points, scores[found]]))
+        if not rows:
+            return []
+        table = np.concatenate(rows)
+        kept = cv2.dnn.NMSBoxes(table[:, :4].tolist(), table[:, -1].tolist(), FAINTEST, SAME_FACE)
+        return [Detection(row[:4], row[4:14].reshape(5, 2), _logit(row[-1]) - _logit(EVEN_ODDS)) for row in table[kept]]
+
+
+def _logit(probability: float) -> float:
+    return float(np.log(probability / max(1 - probability, 1e-6)))
+
+
+class SFace:
+    views = 3
+
+    def __init__(self, path: Path) -> None:
+        self._network = Network(path)
+
+    def describe(self, face: Face) -> Embedding:
+        (vector,) = self._network(face.registered().transpose(2, 0, 1).astype(np.float32, order="C")).values()
+        return unit(vector)
+
+    def embed(self, descriptions: Sequence[Embedding]) -> list[Embedding]:
+        return [unit(description) for description in descriptions]
