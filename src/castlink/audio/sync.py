@@ -1,0 +1,125 @@
+"""Moving subtitles onto the speech: one speed for the whole file, and an offset for each part between breaks.
+
+Every change has a cost, minus the log of its prior probability, which the evidence from `Fit` must pay for.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from castlink.audio.fit import OUTSIDE, Fit, speaking_time
+from castlink.dialogue import Cue
+from castlink.sound import SPEECH_RATE, Speech
+
+log = logging.getLogger(__name__)
+
+FILM = 24000 / 1001
+# The cost of each factor on the subtitles' times. A conversion made the wrong way round leaves the square.
+SCALES = {1.0: 0.0} | {
+    ratio**sign: cost
+    for ratio, cost in ((25 / FILM, 2.0), (25 / 24, 3.0), (24 / FILM, 3.0), ((25 / FILM) ** 2, 5.0))
+    for sign in (1, -1)
+}
+REACH = 1200.0  # seconds of offset searched either way: an hour's adverts
+MOST_OFFSETS = 12_000  # In long files, the search takes coarser steps.
+IN_SYNC = 0.3  # seconds; subtitlers' habits differ by this much
+SHIFT_COST = 2.0
+BREAK_COST = 1.0
+OVERLAP_COST = 8.0  # for a break that lays cues over earlier ones, as when the video lacks a scene
+OVERLAP_ALLOWED = 0.5  # seconds
+FEWEST_CUES = 4
+ENOUGH_TO_DOUBT = 40  # cues
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Timing:
+    scale: float
+    offsets: NDArray[np.float64]  # for each spoken cue, added after scaling
+    score: float  # evidence less costs
+
+
+def synchronise(cues: Sequence[Cue], speech: Speech) -> list[Cue]:
+    """Undo an offset, frame-rate drift and jumps at breaks. Cues in sync, or beyond judging, come back as they are."""
+    spoken = sorted((cue for cue in cues if cue.end > cue.start and speaking_time(cue)), key=lambda cue: cue.start)
+    if len(spoken) < FEWEST_CUES or not len(speech):
+        return list(cues)
+    reach = min(REACH, max(speech.end, spoken[-1].end)) * SPEECH_RATE
+    step = int(np.ceil(2 * reach / MOST_OFFSETS))
+    fit = Fit(spoken, speech, step, int(reach / step))
+    best = max((_best_timing(fit, scale) for scale in SCALES), key=lambda timing: timing.score)
+
+    heard = fit.is_heard(fit.starts)
+    if best.score <= OUTSIDE * np.count_nonzero(~heard):  # what cues would score that have nothing to do with the sound
+        if np.count_nonzero(heard) >= ENOUGH_TO_DOUBT:
+            log.warning("the subtitles do not follow the speech at any offset, so their times stay as they are")
+        return list(cues)
+    return _apply(best, fit, cues)
+
+
+def _best_timing(fit: Fit, scale: float) -> _Timing:
+    """Viterbi's algorithm over offsets: each cue keeps the last one's, or pays for a break."""
+    count, step = len(fit.offsets), fit.offsets[1] - fit.offsets[0]
+    shift_costs = (SHIFT_COST * (fit.offsets != 0) + np.log1p(np.abs(fit.offsets))).astype(np.float32)
+    # Breaks are likelier in long gaps. One may move a cue back through the gap before it, `room` steps.
+    gaps = fit.gaps[1:].clip(0, 2 * REACH) * scale
+    break_costs = BREAK_COST + np.log((1 + gaps).sum() / (1 + gaps))
+    room = np.minimum((gaps + OVERLAP_ALLOWED) / step, count - 1).astype(int)
+
+    rows = fit.scores(scale)
+    totals = next(rows) - shift_costs
+    trail = []
+    for scores, cost, steps in zip(rows, break_costs, room, strict=True):
+        records = np.maximum.accumulate(totals)
+        before_break = np.concatenate([records[steps:], np.full(steps, records[-1])])
+        overlaps = before_break < records[-1] - OVERLAP_COST
+        after_break = np.maximum(before_break, records[-1] - OVERLAP_COST) - shift_costs - np.float32(cost)
+        trail.append(np.packbits([after_break > totals, overlaps, totals == records], axis=1))
+        totals = np.maximum(totals, after_break) + scores
+
+    path = [int(totals.argmax())]
+    for bits, steps in zip(reversed(trail), room[::-1], strict=True):
+        broke, overlaps, is_record = np.unpackbits(bits, axis=1, count=count)
+        state = path[-1]
+        if broke[state]:
+            state = int(np.flatnonzero(is_record[: None if overlaps[state] else state + steps + 1])[-1])
+        path.append(state)
+    return _Timing(scale, fit.offsets[path[::-1]], float(totals.max()) - SCALES[scale])
+
+
+def _apply(timing: _Timing, fit: Fit, cues: Sequence[Cue]) -> list[Cue]:
+    edges = np.r_[0, np.flatnonzero(np.diff(timing.offsets)) + 1, len(fit.starts)]
+    moves = np.abs(fit.starts * (timing.scale - 1) + timing.offsets)
+    parts = [
+        (timing.scale, float(timing.offsets[first])) if moves[first:last].max() > IN_SYNC else (1.0, 0.0)
+        for first, last in pairwise(edges)
+    ]
+    if set(parts) == {(1.0, 0.0)}:
+        return list(cues)
+
+    # Unspoken cues in the gap at a break go with the nearer side.
+    breaks = fit.starts[edges[1:-1]] - fit.gaps[edges[1:-1]].clip(min=0) / 2
+    moved = []
+    for cue in cues:
+        scale, offset = parts[np.searchsorted(breaks, cue.start, side="right")]
+        start, end = (round(time * scale + offset, 3) for time in (cue.start, cue.end))
+        if (scale, offset) == (1.0, 0.0):
+            moved.append(cue)
+        elif end > 0:
+            moved.append(replace(cue, start=max(start, 0.0), end=end))
+    offsets = [offset for _, offset in parts]
+    log.warning(_describe(timing.scale, offsets, fit.starts[edges[:-1]], len(cues) - len(moved)))
+    return sorted(moved, key=lambda cue: cue.start)
+
+
+def _describe(scale: float, offsets: Sequence[float], starts: NDArray[np.float64], lost: int) -> str:
+    changes = [] if scale == 1 else [f"multiplied by {scale:.4f} for another frame rate"]
+    for previous, offset, start in zip([0.0, *offsets], offsets, starts, strict=False):
+        if offset != previous:
+            place = f" from {int(start // 60)}:{int(start % 60):02} on" if start > starts[0] else ""
+            changes.append(f"moved by {offset:+.1f} s{place}")
+    left_out = f"; {lost} cues fall before the start and are left out" if lost else ""
+    return f"the subtitles were out of step with the speech, so their times were {', '.join(changes)}{left_out}"
