@@ -1,6 +1,6 @@
 """Subtitle files and tracks, read into cues."""
 
-from castlink.text.subtitles.reader import read_subtitles
+import lazy_loader
 
-
-__all__ = ["read_subtitles"]
+# The names are listed in __init__.pyi, so that reading a file does not pay for PyAV.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

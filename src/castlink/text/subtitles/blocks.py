@@ -32,8 +32,8 @@ def read_blocks(source: Source) -> Iterator[Numbered]:
             source.skip(block.line)
             continue
         groups = block.times.groups()
-        speaker, text = _voices("\n".join(block.rows))
-        yield block.line, Cue(_seconds(*groups[:5]), _seconds(*groups[5:]), plain(text), speaker)
+        text, speaker = read_text_and_voice("\n".join(block.rows))
+        yield block.line, Cue(_seconds(*groups[:5]), _seconds(*groups[5:]), text, speaker)
 
 
 def _split(text: str) -> list[_Block]:
@@ -64,9 +64,9 @@ def _seconds(sign: str, hours: str | None, minutes: str, seconds: str, fraction:
     return float(f"{sign}{whole}.{fraction or 0}")
 
 
-def _voices(text: str) -> tuple[str | None, str]:
-    """The cue's one voice. Where it has several, each stays in the text as a label."""
+def read_text_and_voice(text: str) -> tuple[str, str | None]:
+    """A cue's plain text, and its one voice. Where it has several, each stays in the text as a label."""
     voices = {plain(voice) for voice in _VOICE.findall(text)}
     if len(voices) == 1 and not plain(_VOICE.split(text)[0]).strip("- "):
-        return voices.pop() or None, text
-    return None, _VOICE.sub(lambda voice: f"\n{voice[1].strip().upper()}: ", text)
+        return plain(text), voices.pop() or None
+    return plain(_VOICE.sub(lambda voice: f"\n{voice[1].strip().upper()}: ", text)), None

@@ -7,17 +7,18 @@ import re
 _TAG = re.compile(
     r"<\s*/?\s*(?:[ibuscvp]|em|strong|font|span|div|lang|ruby)(?:[.\s][^<>]*)?/?>|<\d[\d:.]{4,}>", re.IGNORECASE
 )
+_OTHER_TAG = re.compile(r"<\w+ [^<>=]*=[^<>]*>|</\w+>|<(\w+)>(?=[^<>]*</\1>)")  # closed, or with attributes
 _READING_AID = re.compile(r"<(r[tp])>[^<]*(?:</\1>)?", re.IGNORECASE)
 _OVERRIDE = re.compile(r"\{(?:\\|[A-Za-z]:)[^{}]*\}")  # {\an8} from SubStation, {y:i} from MicroDVD
 _LINE_BREAK = re.compile(r"<\s*/?br\s*/?>|\[br\]|\\[Nn]", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,31};|&nbsp")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def plain(text: str) -> str:
     """The text that a viewer sees. Files mix the markup of several formats, so all of it goes."""
     text = _LINE_BREAK.sub("\n", _OVERRIDE.sub("", text)).replace("\\h", " ")
-    text = _TAG.sub("", _READING_AID.sub("", text))
+    text = _OTHER_TAG.sub("", _TAG.sub("", _READING_AID.sub("", text)))
     return tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
 
 

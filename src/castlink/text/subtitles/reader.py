@@ -1,36 +1,38 @@
 """Recognising a subtitle file by its content, and what is done to the cues of every format."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
+from pkgutil import resolve_name
 
 from castlink.dialogue import Cue
 from castlink.errors import InputError
 from castlink.files import MEGABYTE, StrPath, check_file, read_text
-from castlink.text.subtitles.blocks import TIMES, read_blocks
+from castlink.text.subtitles.blocks import TIMES
 from castlink.text.subtitles.rolling import drop_repeats
-from castlink.text.subtitles.rows import OPEN_END, read_microdvd, read_mpl2, read_substation
-from castlink.text.subtitles.source import Numbered, Source
+from castlink.text.subtitles.source import OPEN_END, PICTURES, Numbered, Source
 
 SIZE_LIMIT = 50 * MEGABYTE  # a feature's subtitles have 0.1 MB; SubStation files with fonts inside have tens
 CUE_LIMIT = 100_000  # about four days of talk
 TEXT_LIMIT = 10_000  # characters in a cue
 TIME_LIMIT = 1000 * 3600
 
-PICTURES = (
-    "these subtitles are pictures, not text. Turn them into SRT with an OCR tool such as Subtitle Edit, "
-    "or find text subtitles"
-)
 _PICTURE_FILE = re.compile(rb"PG.{8}[\x14-\x17\x80]|\x00\x00\x01\xba|# VobSub index|SP.{8}.*\x00\x00", re.S)
 _FORMAT_NAMES = "SRT, WebVTT, ASS, SSA, MicroDVD, SubViewer, MPL2, SAMI, TTML, SCC, SBV and Whisper's JSON"
 
-# The first mark that the text has decides.
-_READERS: list[tuple[re.Pattern[str], Callable[[Source], Iterable[Numbered]]]] = [
-    (re.compile(r"\A\s*WEBVTT"), read_blocks),
-    (re.compile(r"^\[(?:Script Info|Events)\]", re.M | re.I), read_substation),
-    (re.compile(r"^ *\{\d+\}\{\d*\}", re.M), read_microdvd),
-    (re.compile(r"^ *\[\d+\]\[\d*\]", re.M), read_mpl2),
-    (TIMES, read_blocks),
+# Each format's mark and reader; the first mark found decides. A reader and its libraries are imported on first use.
+_READERS = [
+    (re.compile(r"\A\s*WEBVTT"), "blocks:read_blocks"),
+    (re.compile(r"\A\s*Scenarist_SCC"), "scc:read_scc"),
+    (re.compile(r'\A\s*(?:\[\s*)?\{\s*"'), "whisper:read_whisper"),
+    (re.compile(r"<sync\s+start\b", re.I), "sami:read_sami"),
+    (re.compile(r"\A\s*(?=<).{0,5000}?<(?:\w+:)?tt(?:\s+xml|\s+\w+:|>\s*<)", re.S), "ttml:read_ttml"),
+    (re.compile(r"^\[(?:Script Info|Events)\]", re.M | re.I), "rows:read_substation"),
+    (re.compile(r"^ *\{\d+\}\{\d*\}", re.M), "rows:read_microdvd"),
+    (re.compile(r"^ *\[\d+\]\[\d*\]", re.M), "rows:read_mpl2"),
+    (TIMES, "blocks:read_blocks"),
 ]
+_NOBODY = re.compile(r"ntp|default|n/?a|none|unknown|name|comment|signs?|titles?|text|\W*", re.IGNORECASE)
 
 
 def read_subtitles(path: StrPath, *, frame_rate: float | None = None, language: str | None = None) -> list[Cue]:
@@ -45,7 +47,7 @@ def read_subtitles(path: StrPath, *, frame_rate: float | None = None, language: 
     reader = next((reader for mark, reader in _READERS if mark.search(source.text)), None)
     if reader is None:
         raise InputError(path, _describe(text))
-    cues = _check(reader(source), source)
+    cues = _check(resolve_name(f"{__package__}.{reader}")(source), source)
     if not cues:
         line, cause = min(source.damage, default=(None, ""))
         raise InputError(path, f"no cue can be read ({cause})" if cause else "the file has no cue with text", line)
@@ -54,7 +56,8 @@ def read_subtitles(path: StrPath, *, frame_rate: float | None = None, language: 
 
 
 def finish(cues: list[Cue]) -> list[Cue]:
-    """Put cues in order, and take out rolling repeats."""
+    """Put cues in order, and take out rolling repeats and the placeholders that editors leave in the actor field."""
+    cues = [replace(cue, speaker=None) if cue.speaker and _NOBODY.fullmatch(cue.speaker) else cue for cue in cues]
     return drop_repeats(sorted(cues, key=lambda cue: cue.start))
 
 

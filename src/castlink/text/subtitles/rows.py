@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from castlink.dialogue import Cue
 from castlink.text.subtitles.markup import plain
-from castlink.text.subtitles.source import Numbered, Source
+from castlink.text.subtitles.source import OPEN_END, Numbered, Source
 
 if TYPE_CHECKING:
     from pysubs2 import SSAEvent
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FILM_RATE = 24000 / 1001
-OPEN_END = 3.0  # seconds on screen for a cue whose end is left empty
 
 _RATE_CUE = re.compile(r"\s*\{[01]\}\{[01]\} *([1-9]\d{0,2}(?:[.,]\d+)?) *$", re.M)
 _OPEN_ENDED = re.compile(r"^([{\[]\d+[}\]])(?:\{\}|\[\])")

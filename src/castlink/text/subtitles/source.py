@@ -8,6 +8,11 @@ from castlink.files import StrPath
 
 log = logging.getLogger(__name__)
 
+PICTURES = (
+    "these subtitles are pictures, not text. Turn them into SRT with an OCR tool such as Subtitle Edit, "
+    "or find text subtitles"
+)
+OPEN_END = 3.0  # seconds on screen for a cue whose end is missing
 MOST_REPORTED = 10  # damaged cues that get a warning each; the rest share one
 
 

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 from castlink.cast import Cast
 from castlink.dialogue import Cue, Dialogue
+from castlink.errors import MissingExtraError
 from castlink.models import Models
 from castlink.script import Script
-from castlink.text.timing.align import align
-from castlink.text.timing.phrases import aligned_phrases, unaligned_phrases
-from castlink.text.timing.pieces import split_pieces
+from castlink.text.timing.align import Evidence, align
+from castlink.text.timing.encoder import MODEL, embed
+from castlink.text.timing.meaning import Meaning
+from castlink.text.timing.phrases import Phrase, aligned_phrases, unaligned_phrases
+from castlink.text.timing.pieces import Piece, split_pieces
+from castlink.text.timing.runs import drop_repeats, keep_believable
 from castlink.text.timing.sentences import Sentences
 from castlink.text.timing.speakers import name_lines
 from castlink.text.timing.turns import split_turns
@@ -18,19 +22,63 @@ from castlink.text.timing.wording import Wording
 
 log = logging.getLogger(__name__)
 
+# Shares of the subtitles' words. A much rewritten draft has about 0.4 in place, and an unrelated script under 0.05.
+LEAST_MATCH = 0.15
+LEAST_VOCABULARY = 0.5  # that occur anywhere in a script in the same language
+
 
 def time_script(
     script: Script | None, cues: Sequence[Cue], *, cast: Cast | None = None, models: Models | None = None
 ) -> Dialogue:
+    """Give each line of the subtitles a speaker, and each scene and element of the script its time.
+
+    `cast` takes the place of the script's. `models` is needed only for subtitles in another language than the script.
+    A script that does not match is reported in a warning, and names nobody.
+    """
     cast = cast or (script.cast if script else Cast())
     elements = script.elements if script else ()
     cues = sorted(cues, key=lambda cue: cue.start)
     pieces = split_pieces(split_turns(cues, cast), cues)
-    if script and pieces and (sentences := Sentences.of(script)):
-        phrases = aligned_phrases(pieces, cues, align(Wording(pieces, sentences), sentences), sentences)
+    if script and pieces:
+        phrases, matched = _match(pieces, cues, Sentences.of(script), models or Models.at())
     else:
-        phrases = unaligned_phrases(pieces, cues)
-    matched = sum(phrase.found for phrase in phrases) / max(1, sum(phrase.words for phrase in phrases))
+        phrases, matched = unaligned_phrases(pieces, cues), 0.0
     cast, lines = name_lines(phrases, elements, cast)
-    scenes, windows = place(phrases, elements)
+    scenes, windows = place(drop_repeats(phrases), elements)
     return Dialogue(cast, tuple(lines), tuple(scenes), tuple(windows), matched)
+
+
+def _match(pieces: list[Piece], cues: list[Cue], sentences: Sentences, models: Models) -> tuple[list[Phrase], float]:
+    """The phrases with their sources, and the share of words that have one."""
+    if not sentences:
+        log.warning("The script has no speeches, so it cannot be matched with the subtitles.")
+        return unaligned_phrases(pieces, cues), 0.0
+
+    def attempt(evidence: Evidence) -> list[Phrase]:
+        phrases = aligned_phrases(pieces, cues, align(evidence, sentences), sentences)
+        return keep_believable(phrases, script_matches=True)
+
+    phrases = attempt(wording := Wording(pieces, sentences))
+    hint = "Is it the right episode, or an early draft?"
+    if _share(phrases) < LEAST_MATCH and wording.known_share < LEAST_VOCABULARY * wording.expected_share:
+        try:
+            vectors = embed([piece.text for piece in pieces] + sentences.texts, models)
+            hint = (
+                hint
+                if vectors is not None
+                else f"They seem to be in two languages, which needs the model {MODEL.repository}."
+            )
+        except MissingExtraError as error:
+            vectors, hint = None, f"They seem to be in two languages. {error}"
+        if vectors is not None:
+            phrases = attempt(Meaning(pieces, vectors[: len(pieces)], vectors[len(pieces) :]))
+    if (matched := _share(phrases)) >= LEAST_MATCH:
+        return phrases, matched
+    log.warning(
+        "The script does not match the subtitles: %.0f%% of their words were found in it. %s", 100 * matched, hint
+    )
+    return keep_believable(phrases, script_matches=False), matched
+
+
+def _share(phrases: list[Phrase]) -> float:
+    return sum(phrase.found for phrase in phrases) / sum(phrase.words for phrase in phrases)

@@ -37,7 +37,7 @@ def split_pieces(turns: Sequence[Turn], cues: Sequence[Cue]) -> list[Piece]:
     dashed = sum(turn.is_marked for turn in turns) > DASHED_SHARE * len(turns)
     pieces = []
     for before, turn in zip([None, *turns], turns, strict=False):
-        if turn.is_marked:
+        if turn.is_marked or (before and before.cue == turn.cue):
             opening = Break.TURN
         elif before and punctuated and not turn.label and _goes_on(before, turn, cues):
             opening = Break.CLAUSE

@@ -20,13 +20,12 @@ _ADVERT = re.compile(
     r"|untertitel(?:ung)?(?: von\b|:)|(?:subtitles|translation|traduction|traducción|перевод|субтитры) ?:)",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|<[a-z ]+>|^\*[^*\n]+\*$", re.M)
+_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|<[\\/]?[A-Za-z ]+>|^\*[^*\n]+\*$", re.M)
 _DASH = r"(?:[-‐‑–—](?!-)|>>+)"
 _TURN = re.compile(rf"^ *{_DASH} *|(?<=[.!?…\])]) +{_DASH}(?= ?[^\W\d]| ?[\[(¿¡\"]) *| >>+ *", re.M)
 _NAME = r"[^\W\d_][\w.'’#&\- ]{0,40}"
 _COLON_LABEL = re.compile(rf"^({_NAME}(?:[(\[][^()\[\]\n]*[)\]])?) ?(?::(?!\S)|：)", re.M)
 _BRACKET_LABEL = re.compile(rf"[\[(（]({_NAME})(?:,[^()\[\]\n]*)?[\])）]:?")
-_NOBODY = re.compile(r"ntp|default|n/?a|none|unknown|name|comment|signs?|titles?|text|\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +43,11 @@ def split_turns(cues: Sequence[Cue], cast: Cast) -> list[Turn]:
     for number, cue in enumerate(cues):
         if _ADVERT.search(cue.text):
             continue
-        label = None if _NOBODY.fullmatch(cue.speaker or "") else cue.speaker
+        label = cue.speaker
         opening = len(turns)
         for part in _TURN.split(cue.text):
             for named, text in _split_at_labels(part, labels, cast):
-                label = named or label
+                label = named or label  # A label may stand above its dash, or before a sound.
                 text = "\n".join(filter(None, (" ".join(row.split()) for row in _ASIDE.sub(" ", text).split("\n"))))
                 if WORD.search(text):
                     is_marked = len(turns) > opening or cue.text.startswith(">>")

@@ -28,6 +28,8 @@ class Wording:
         known = len(numbers)
         self.said = np.array([numbers[fold(word)] for piece in pieces for word in WORD.findall(piece.text)])
         self.known_share = float(np.mean(self.said < known))
+        # Good-Turing: new text in the script's language would have new words as often as the script has lone ones.
+        self.expected_share = 1 - float(np.sum(np.bincount(self.written) == 1)) / len(self.written)
         self.breaks = np.array([kind for piece in pieces for kind in piece.breaks], np.intp)
         self.words = np.ones(len(self.said), np.intp)
         self.offsets = sentences.offsets

@@ -1,0 +1,106 @@
+"""Text tracks inside a video."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+
+import av
+from av.container import InputContainer
+from av.stream import Discard, Disposition
+from av.subtitles.stream import SubtitleStream
+from av.subtitles.subtitle import AssSubtitle
+
+from castlink.dialogue import Cue
+from castlink.errors import InputError
+from castlink.files import StrPath, check_file
+from castlink.text.subtitles.blocks import read_text_and_voice
+from castlink.text.subtitles.languages import is_same_language
+from castlink.text.subtitles.reader import finish
+from castlink.text.subtitles.rows import event_text
+from castlink.text.subtitles.source import OPEN_END, PICTURES
+
+log = logging.getLogger(__name__)
+
+_SIDE_TRACK = Disposition.forced | Disposition.comment | Disposition.descriptions
+_SIDE_TITLE = re.compile(r"forc|sign|song|comment|karaoke", re.IGNORECASE)
+
+
+def read_embedded(video: StrPath, track: int | str | None = None) -> list[Cue]:
+    """The cues of a text track, or none if the video has no such track and none was asked for.
+
+    `track` is a number, counted from 1 among the subtitle tracks, or a language. The default is a full track, not
+    one of signs or forced lines, in the language of the sound.
+    """
+    try:
+        # A playlist may point anywhere, and only files may be followed.
+        container = av.open(f"file:{check_file(video).resolve()}", options={"protocol_whitelist": "file"})
+    except av.FFmpegError as error:
+        raise InputError(video, "this is not a video, or it is cut short") from error
+    with container:
+        streams = _candidates(container.streams.subtitles, track, video)
+        texts = [stream for stream in streams if stream.codec_context and stream.codec_context.codec.text_sub]
+        if streams and not texts:
+            if track is not None:
+                raise InputError(video, f'track "{track}": {PICTURES}')
+            log.warning("%s: %s", video, PICTURES)
+        if not texts:
+            return []
+        sound = min(
+            container.streams.audio, key=lambda audio: not audio.disposition & Disposition.default, default=None
+        )
+        spoken = sound.language if sound else None
+        return finish(list(_decode(container, min(texts, key=lambda stream: _rank(stream, spoken)), video)))
+
+
+def _candidates(streams: Sequence[SubtitleStream], track: int | str | None, video: StrPath) -> list[SubtitleStream]:
+    if track is None:
+        return list(streams)
+    wanted = str(track).strip()
+    numbered = list(enumerate(streams, 1))
+    found = [stream for number, stream in numbered if wanted == str(number) or _is_in(stream, wanted)]
+    if not found:
+        listed = ", ".join(f"{number} ({stream.language or 'und'})" for number, stream in numbered)
+        raise InputError(video, f'there is no subtitle track "{track}"; the file has {listed or "none"}')
+    return found
+
+
+def _is_in(stream: SubtitleStream, language: str | None) -> bool:
+    return bool(language and stream.language and is_same_language(language, stream.language))
+
+
+def _rank(stream: SubtitleStream, spoken: str | None) -> tuple[bool, ...]:
+    is_side = bool(stream.disposition & _SIDE_TRACK or _SIDE_TITLE.search(stream.metadata.get("title", "")))
+    return is_side, not _is_in(stream, spoken), not stream.disposition & Disposition.default
+
+
+def _decode(container: InputContainer, stream: SubtitleStream, video: StrPath) -> Iterator[Cue]:
+    for other in container.streams:
+        if other.index != stream.index:
+            other.discard = Discard.all
+    origin = (container.start_time or 0) / av.time_base
+    try:
+        for packet in container.demux(stream):
+            if packet.pts is None or not packet.size:
+                continue
+            start = float(packet.pts * packet.time_base) - origin
+            end = start + (float((packet.duration or 0) * packet.time_base) or OPEN_END)
+            try:
+                contents = list(_contents(packet, stream))
+            except av.FFmpegError:
+                log.warning("%s: the subtitle at %.1f s is damaged and left out", video, start)
+                continue
+            yield from (Cue(max(start, 0.0), max(end, 0.0), text, speaker) for text, speaker in contents if text)
+    except av.FFmpegError:
+        log.warning("%s: the video is damaged, so its subtitles end early", video)
+
+
+def _contents(packet: av.Packet, stream: SubtitleStream) -> Iterator[tuple[str, str | None]]:
+    """The text and the speaker of each cue in a packet."""
+    if stream.codec_context.name in ("webvtt", "subrip", "srt"):  # stored as in a file; decoding would lose the voices
+        yield read_text_and_voice(bytes(packet).decode(errors="replace").replace("\r", ""))
+        return
+    for subtitle in stream.decode(packet):
+        if isinstance(subtitle, AssSubtitle):
+            # Order, layer, style, actor, three margins, effect, text.
+            fields = subtitle.ass.decode(errors="replace").split(",", 8)
+            yield event_text(fields[-1]), (fields[3].strip() or None) if len(fields) == 9 else None
