@@ -1,0 +1,103 @@
+"""From a script to its mentions."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from castlink.cast import Cast
+from castlink.mentions import Mentions, Traits, Turn
+from castlink.models import Models
+from castlink.script import Element, Mention, Script
+from castlink.text.mentions import nouns
+from castlink.text.mentions.extras import silent_names, silent_roles
+from castlink.text.mentions.genders import infer_genders
+from castlink.text.mentions.names import Names, words_of
+from castlink.text.mentions.phrases import Phrase, find_phrases
+from castlink.text.parsing import Parser
+
+_DESCRIPTIVE = ("description", "heading", "parenthetical")
+
+
+def find_mentions(script: Script, models: Models, *, scenes: Collection[int] | None = None) -> Mentions:
+    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`."""
+    return mentions_by(Parser(), script, scenes)
+
+
+def mentions_by(parser: Parser, script: Script, scenes: Collection[int] | None = None) -> Mentions:
+    elements = {i: element for i, element in enumerate(script.elements) if scenes is None or element.scene in scenes}
+    prose = {index: element for index, element in elements.items() if element.type in _DESCRIPTIVE}
+    names = Names(script.cast, " ".join(element.text for element in prose.values()))
+    passages = parser.parse(script.text, [element.span for element in prose.values()], names.words)
+    sentences = [sentence for passage in passages for sentence in passage]
+    homes = [index for index, passage in zip(prose, passages, strict=True) for _ in passage]
+
+    names.learn_full_names(sentences)
+    strangers = silent_names([phrase for sentence in sentences for phrase in find_phrases(sentence, names)])
+    for person in strangers:
+        names.add(words_of(person.name), person.name)
+    found = [
+        [phrase for phrase in find_phrases(sentence, names) if _is_mention(phrase, prose[home])]
+        for sentence, home in zip(sentences, homes, strict=True)
+    ]
+    extras = silent_roles([phrase for phrases in found for phrase in phrases])
+    people = {person.name: person for person in script.cast}
+    for person in (*strangers, *extras):
+        people.setdefault(person.name, person)
+
+    items: list[Mention] = []
+    traits: list[Traits] = []
+    for number, (phrases, home) in enumerate(zip(found, homes, strict=True)):
+        traits += _traits(phrases, prose[home], number, len(items))
+        items += (_mention(phrase, home, script.text) for phrase in phrases)
+    turns = (
+        Turn(index, element.scene, name, element.off_screen)
+        for index, element in elements.items()
+        if element.type == "speaker"
+        for name in element.speakers
+    )
+    mentions = Mentions(
+        Cast(tuple(people.values())), tuple(items), tuple(traits), tuple(turns), {"parser": parser.name}
+    )
+    return replace(mentions, cast=infer_genders(mentions))
+
+
+def _is_mention(phrase: Phrase, element: Element) -> bool:
+    if phrase.kind == "name":
+        return bool(phrase.people)
+    # The guard of "INT. GUARD'S HUT" need not be there.
+    return element.type != "heading" or not element.text.isupper() or phrase.label is not None
+
+
+def _mention(phrase: Phrase, element: int, text: str) -> Mention:
+    begin, end = phrase.span
+    name = phrase.label if phrase.kind == "name" else None
+    return Mention((begin, end), text[begin:end], phrase.kind, element, phrase.role == "subject", name)
+
+
+def _traits(phrases: Sequence[Phrase], element: Element, sentence: int, offset: int) -> Iterator[Traits]:
+    """`offset` is the index of the sentence's first mention."""
+    at: dict[int | None, int] = {phrase.head: offset + index for index, phrase in enumerate(phrases)}
+    for phrase in phrases:
+        head, agent = phrase.words[-1], phrase.agent
+        yield Traits(
+            form=phrase.form,
+            role=phrase.role,
+            head=head,
+            modifiers=phrase.words[:-1],
+            scene=element.scene,
+            sentence=sentence,
+            clause=-1 if agent is None else agent,
+            gender=phrase.gender,
+            plural=phrase.plural,
+            animal=phrase.kind == "nominal" and nouns.is_animal(head),
+            generic=head in nouns.GENERIC,
+            capitals=phrase.capitals,
+            subordinate=phrase.subordinate,
+            aside=element.type == "parenthetical",
+            preposition=phrase.preposition,
+            agent=None if agent == phrase.head else at.get(agent),
+            agentless=agent is None,
+            owner=at.get(phrase.owner),
+            same_as=at.get(phrase.same_as),
+            label=phrase.label,
+            fits=phrase.people,
+        )

@@ -1,0 +1,68 @@
+"""Each person's gender, from the pronouns that follow them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from castlink.cast import Cast, Gender
+from castlink.mentions import Mentions
+from castlink.text.cast import gender_of_name
+
+# How likely a pronoun is to mean the latest subject, somebody else close by, or somebody out of sight.
+_SUBJECT, _BYSTANDER, _ELSEWHERE = 1.0, 0.25, 0.1
+# Log odds: what a first name is worth, and what it takes to state a gender.
+_GUESS, _SURE = 4.0, 1.5
+_ROUNDS = 3
+_SIGNS = {"female": 1, "male": -1, None: 0}
+
+
+def infer_genders(mentions: Mentions) -> Cast:
+    """Mean-field inference, in which a woman close by explains a "her" away. A gender that the user gave stands."""
+    contexts = defaultdict(list)
+    for gender, people in _contexts(mentions):
+        for name in people:
+            contexts[name].append((_SIGNS[gender], people))
+    priors = {person.name: _GUESS * _SIGNS[person.gender] for person in mentions.cast}
+    open_to_doubt = [person.name for person in mentions.cast if person.gender in (None, gender_of_name(person.name))]
+    odds = dict(priors)
+    for _ in range(_ROUNDS):
+        for name in open_to_doubt:
+            odds[name] = priors[name]
+            for sign, people in contexts[name]:
+                others = sum(
+                    w * (1 + math.tanh(sign * odds[other] / 2)) / 2 for other, w in people.items() if other != name
+                )
+                odds[name] += sign * math.log1p(people[name] / (others + _ELSEWHERE))
+    return Cast(tuple(replace(person, gender=_decide(odds[person.name])) for person in mentions.cast))
+
+
+def _decide(odds: float) -> Gender | None:
+    return None if abs(odds) < _SURE else "female" if odds > 0 else "male"
+
+
+def _contexts(mentions: Mentions) -> Iterator[tuple[Gender | None, dict[str, float]]]:
+    """For each pronoun, the people of its sentence and the one before, weighted."""
+    speakers = iter(mentions.turns)
+    upcoming, speaker = next(speakers, None), None
+    for index, (item, traits) in enumerate(zip(mentions.items, mentions.traits, strict=True)):
+        while upcoming and upcoming.element <= item.element:
+            speaker, upcoming = upcoming, next(speakers, None)
+        if item.kind != "pronoun":
+            continue
+        people: dict[str, float] = {}
+        has_subject = traits.form == "objective"
+        for earlier in reversed(range(max(0, index - 10), index)):
+            other = mentions.traits[earlier]
+            if other.sentence < traits.sentence - 1 or (speaker and mentions.items[earlier].element < speaker.element):
+                break
+            if other.gender == traits.gender and not other.label:
+                people = {}  # it may merely carry on from this one
+                break
+            if other.label and not (traits.form == "objective" and earlier == traits.agent):
+                is_latest = other.role == "subject" and not has_subject
+                people.setdefault(other.label, _SUBJECT if is_latest else _BYSTANDER)
+            has_subject |= other.role == "subject"
+        if speaker and speaker.scene == traits.scene and item.element - speaker.element <= 2 and not has_subject:
+            people.setdefault(speaker.name, _SUBJECT if traits.aside else _BYSTANDER)
+        yield traits.gender, people

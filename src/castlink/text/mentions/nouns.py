@@ -1,0 +1,73 @@
+"""Which words stand for people: pronouns, and nouns from WordNet with a few lists of our own."""
+
+from functools import cache
+from pathlib import Path
+
+from castlink.cast import Gender
+from castlink.mentions import Form
+from castlink.text.cast import gender_of_word
+
+NOUNS_FILE = Path(__file__).with_name("nouns.txt")
+
+PRONOUNS: dict[str, tuple[Gender, Form]] = {
+    "he": ("male", "subjective"),
+    "him": ("male", "objective"),
+    "his": ("male", "possessive"),
+    "himself": ("male", "reflexive"),
+    "she": ("female", "subjective"),
+    "her": ("female", "objective"),
+    "hers": ("female", "possessive"),
+    "herself": ("female", "reflexive"),
+}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# These say that somebody is there, and nothing of who.
+VAGUE = _words("figure someone somebody person stranger silhouette corpse creature")
+GENERIC = VAGUE | _words("man woman boy girl guy lady kid child gentleman fellow teenager teen youth baby")
+# These name somebody by way of somebody else.
+KIN = _words(
+    "wife husband son daughter mother father mom mum dad mommy daddy brother sister sibling parent uncle aunt nephew "
+    "niece cousin grandfather grandmother grandson granddaughter girlfriend boyfriend friend partner lover companion "
+    "opponent attacker victim enemy"
+)
+_FEMALE = _words("wife daughter mom mum mommy niece grandmother granddaughter girlfriend bride widow maid nun gal")
+_MALE = _words("husband son dad daddy nephew grandfather grandson boyfriend groom monk priest fellow lad dude")
+# WordNet puts a person first, but in a script these are seldom one.
+_SELDOM = _words(
+    "monitor speaker viewer reader audience self life have nobody giant black white blond brunette large natural "
+    "regular cold primitive flash shot tail hood wreck mount machine chair head dummy toy star hero support face "
+    "equal double match plant general major minor private peer ward recorder scanner printer trailer tumbler washer "
+    "cleaner sweeper scraper mover shaker lighter cutter roller slicer blocker bouncer breaker browser cruiser "
+    "controller server planter opener holder hanger sticker marker pointer buzzer timer trooper twin tool pin"
+) - _words("bouncer trooper")
+_ALSO = _words("vampire vamp demon monster alien ghost zombie robot android thug cook guard nurse gunman bunny pup")
+
+
+@cache
+def _wordnet() -> dict[str, frozenset[str]]:
+    blocks = NOUNS_FILE.read_text(encoding="utf-8").split("\n[")[1:]
+    return {name: _words(words) for name, _, words in (block.partition("]") for block in blocks)}
+
+
+def is_person(noun: str) -> bool:
+    return noun in GENERIC or noun in KIN or noun in _ALSO or (noun in _wordnet()["person"] and noun not in _SELDOM)
+
+
+def may_be_person(noun: str) -> bool:
+    return is_person(noun) or noun in _wordnet()["sometimes"] or noun in _wordnet()["person"]
+
+
+def is_animal(noun: str) -> bool:
+    return noun in _wordnet()["animal"]
+
+
+def gender_of_noun(noun: str) -> Gender | None:
+    if noun in _FEMALE or noun.endswith(("woman", "girl", "tress")):
+        return "female"
+    if noun in _MALE or (noun.endswith(("man", "boy")) and not noun.endswith("human")):
+        return "male"
+    return gender_of_word(noun)

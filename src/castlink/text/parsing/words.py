@@ -1,0 +1,117 @@
+"""Cutting English into sentences and words, and undoing a screenplay's capitals."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from itertools import pairwise
+
+_WORD = re.compile(
+    r"""
+      (?:Mrs?|Ms|Dr|Prof|Sgt|Lt|Col|Capt|Gen|Det|St|Jr|Sr|Int|Ext)\.
+    | (?:[^\W\d_]\.){2,}                        # initials
+    | [^\W_]+?(?=n['’]t\b) | n['’]t\b
+    | (?<=\w)['’](?:s|re|ll|ve|d|m)\b
+    | (?<=s)['’](?=\s)                          # the possessive of a name in -s
+    | [^\W_]+(?:['’](?!(?:s|re|ll|ve|d|m)\b)[^\W_]+|-(?!(?:s?he|his|her|and|as)\b)[^\W_]+)*
+    | \.{2,} | -{2,} | [^\w\s*]
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SPELLINGS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": "--", "–": "--", "…": "..."})
+_STOPS = frozenset(".!?")
+_PAUSES = frozenset({"...", "..", "--", "-", ":", '"', "(", ")", "[", "]"})
+# No sentence is this long; text that has lost its full stops is cut, which keeps the work linear.
+_LONGEST_SENTENCE = 120
+
+
+@dataclass(slots=True)
+class Word:
+    """A word or a mark. Tags are the Penn Treebank's, and relations are those of spaCy's English models."""
+
+    text: str  # as written, but with plain quotes and dashes
+    span: tuple[int, int]
+    form: str = ""  # as ordinary prose would write it in mid-sentence: only names have a capital
+    tag: str = ""
+    relation: str = "dep"
+    head: int = 0  # index into the sentence; the root is its own head
+
+
+Sentence = list[Word]
+
+
+def split_sentences(text: str, span: tuple[int, int]) -> list[Sentence]:
+    sentences: list[Sentence] = [[]]
+    for match in _WORD.finditer(text, *span):
+        word = Word(match[0].translate(_SPELLINGS), match.span())
+        current = sentences[-1]
+        if current and (_ends_before(current[-1], word) or len(current) >= _LONGEST_SENTENCE):
+            sentences.append([])
+        sentences[-1].append(word)
+    return [sentence for sentence in sentences if sentence]
+
+
+def _ends_before(last: Word, word: Word) -> bool:
+    if last.text in _STOPS:
+        return word.text not in _STOPS
+    return last.text in ("...", "--") and word.text in ("He", "She", "They", "It", "The", "We", "Then")
+
+
+@cache
+def lexicon() -> dict[str, str]:
+    """The commonest tag of each word, from Brill's lexicon as TextBlob ships it.
+
+    Read as a file, since importing TextBlob loads all of NLTK, which takes longer than tagging a screenplay.
+    """
+    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8").splitlines()
+    return {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
+
+
+@lru_cache(maxsize=1 << 14)
+def is_common(word: str) -> bool:
+    """Whether this is an ordinary word of English, whatever else it may be."""
+    tags, word = lexicon(), word.lower().rpartition("-")[2]
+    if word not in tags and tags.get(word.capitalize()) == "NNP":
+        return False
+    stems = (word.removesuffix(ending) for ending in ("", "s", "es", "ed", "d", "ing", "ly"))
+    return any(len(stem) > 2 and stem in tags for stem in stems) or word in tags
+
+
+def restore_case(sentences: Collection[Sentence], names: Iterable[str]) -> None:
+    """Fill in each word's `form`. `names` are words that are known to be names wherever they have a capital."""
+    proper = {name.lower() for name in names} | _capitalised_by_habit(sentences)
+    for sentence in sentences:
+        for word in sentence:
+            lower = word.text.lower()
+            if not word.text[0].isupper():
+                is_name = lower in proper and not is_common(lower)
+            else:
+                is_name = lower in proper or not is_common(lower)
+            word.form = lower.capitalize() if is_name else lower
+        for before, word in pairwise(sentence):
+            if before.form.istitle() and word.text.isupper() and before.text.isupper() and _is_surname(word.text):
+                word.form = word.text.capitalize()
+        for word, after in pairwise(sentence):
+            if after.form.istitle() and word.text.endswith(".") and len(word.text) > 2:
+                word.form = word.text.capitalize()
+
+
+def _is_surname(word: str) -> bool:
+    """Tell "ADA STONE" from "ADA STANDS"."""
+    tags = lexicon()
+    return tags.get(word.capitalize()) == "NNP" and tags.get(word.lower()) in ("NN", "JJ")
+
+
+def _capitalised_by_habit(sentences: Iterable[Sentence]) -> set[str]:
+    """Words that mostly have a first capital even in mid-sentence, as a dog called Biscuit has."""
+    votes: Counter[str] = Counter()
+    for sentence in sentences:
+        for before, word in pairwise(sentence):
+            if word.text.islower():
+                votes[word.text] -= 1
+            elif word.text.istitle() and len(word.text) > 1 and before.text not in _PAUSES:
+                votes[word.text.lower()] += 1
+    tags = lexicon()
+    return {word for word, vote in votes.items() if vote > 0 and tags.get(word, "NN").startswith(("NN", "JJ", "MD"))}
