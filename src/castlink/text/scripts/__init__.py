@@ -3,6 +3,7 @@
 from castlink.cast import Cast
 from castlink.files import StrPath
 from castlink.script import Script
+from castlink.text.cast import read_cast
 from castlink.text.scripts.assemble import assemble
 from castlink.text.scripts.formats import read_document
 from castlink.text.scripts.lines import split_lines
@@ -13,8 +14,9 @@ __all__ = ["read_script"]
 
 
 def read_script(path: StrPath, cast: StrPath | Cast | None = None) -> Script:
+    listed = cast if cast is None or isinstance(cast, Cast) else read_cast(cast)
     document = read_document(path)
     lines = split_lines(document.masked)
     if sum(bool(LABEL.match(line.text)) for line in lines) > len(lines) / 5:
-        return assemble(document, cut_transcript(lines), "transcript")
-    return assemble(document, cut_screenplay(lines), "screenplay")
+        return assemble(document, cut_transcript(lines), "transcript", listed)
+    return assemble(document, cut_screenplay(lines), "screenplay", listed)

@@ -1,0 +1,48 @@
+"""Gender from the pronouns that follow a person's name in descriptions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from castlink.cast import Gender
+
+# A first name counts for this many pronouns: it is right about 97 times in 100, and a pronoun about 80.
+FIRST_NAME_WEIGHT = 2.5
+MIN_MAJORITY = 2 / 3
+
+_SENTENCE_END = re.compile(r"(?<!\b[DM][Rr])(?<!\bM[Rr][Ss])(?<!\bM[Ss])[.!?]+\s+")
+_TOKEN = re.compile(r"[^\W\d_]+")
+# Pronouns that mostly point back to the subject. "Her" as an object does not, so a noun must follow it.
+_OF_THE_SUBJECT = re.compile(
+    r"\b(?:(he|his|himself)|she|herself|her(?= (?!(?:a|an|the|and|as|to|in|on|at|up|off|with|for|from|by)\b)\w))\b",
+    re.IGNORECASE,
+)
+_OPENS_WITH_PRONOUN = re.compile(r"\W*s?he\b", re.IGNORECASE)
+
+
+def count_pronouns(passages: Iterable[tuple[str, str | None]], owners: Mapping[str, str]) -> Counter[tuple[str, Gender]]:
+    """Votes for each person's gender, from sentences that name nobody else.
+
+    A passage is a description, or a parenthetical with its speaker. `owners` maps a word in lower case to a person.
+    """
+    votes: Counter[tuple[str, Gender]] = Counter()
+    for passage, subject in passages:
+        for index, sentence in enumerate(_SENTENCE_END.split(passage)):
+            words = [word.lower() if word[0].isupper() else "" for word in _TOKEN.findall(sentence)]
+            named = {owners[word] for word in words if word in owners}
+            if named:
+                opens = any(word in owners for word in words[:3])
+                subject = named.pop() if len(named) == 1 and opens else None
+            elif index and not _OPENS_WITH_PRONOUN.match(sentence):
+                subject = None
+            if subject and (pronoun := _OF_THE_SUBJECT.search(sentence)):
+                votes[subject, "male" if pronoun[1] else "female"] += 1
+    return votes
+
+
+def decide_gender(by_first_name: Gender | None, female_votes: int, male_votes: int) -> Gender | None:
+    female = female_votes + FIRST_NAME_WEIGHT * (by_first_name == "female")
+    male = male_votes + FIRST_NAME_WEIGHT * (by_first_name == "male")
+    if max(female, male) >= max(1, MIN_MAJORITY * (female + male)):
+        return "female" if female > male else "male"
+    return by_first_name if by_first_name == ("female" if female > male else "male") else None

@@ -1,0 +1,203 @@
+"""Which spellings in a script mean the same person."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from castlink.text.cast import vocabulary
+from castlink.text.cast.first_names import first_names
+from castlink.text.cast.names import Name, natural_case, split_title, words_of
+
+# Two labels that follow each other this often are in conversation, however alike they look.
+CONVERSATION = 6
+# A writer keeps to one label for a part of this many speeches, so one exchange is enough to tell two such parts apart.
+MAIN_PART = 20
+# A slip of the keyboard is at most this share of the right spelling's speeches.
+TYPO_SHARE = 0.1
+MIN_TYPO_LENGTH = 5
+MIN_MENTIONS_OF_LONG_FORM = 3
+
+_TITLE = "|".join(sorted(vocabulary.DOTTED_TITLES - {"jr", "sr"}))
+_CAPITALISED = rf"(?:(?i:{_TITLE})\.|[^\W\d_a-z][^\W\d_]*(?:[-'’](?![sS]\b)[^\W\d_]+)?)"
+_CAPITALISED_RUN = re.compile(rf"\b{_CAPITALISED}(?: {_CAPITALISED}){{1,8}}\b(?!['’])( ?[(,])?")
+_GLUED_QUALIFIER = re.compile(r"[A-Z][a-z]{3,}([A-Z]{3,})")
+_INFLECTED = re.compile(r"(?:s|ing|ed|ly)$")
+
+
+@dataclass(slots=True)
+class Figure:
+    """The spellings of one person."""
+
+    labels: Counter[str] = field(default_factory=Counter)  # as a speaker, with the number of speeches
+    described: list[str] = field(default_factory=list)  # longer forms, which only descriptions use
+    name: str = ""  # where the commonest label is not the person's name
+
+    @property
+    def names(self) -> list[Name]:
+        return [split_title(spelling) for spelling in (*self.labels, *self.described)]
+
+    def absorb(self, other: "Figure") -> None:
+        self.labels += other.labels
+        self.described += other.described
+
+
+class Spellings:
+    """Sorts a script's speaker labels into people."""
+
+    def __init__(self, turns: list[tuple[str, ...]], descriptions: list[str], text: str) -> None:
+        self._descriptions = descriptions
+        self._common_words = frozenset(word for word in set(re.findall(r"[^\W\d_]+", text)) if word.islower())
+        self._misters = {surname.casefold() for surname in re.findall(r"\bM[Rr]\.?\s(\w+)", text)}
+        self._speeches = Counter(split_title(name) for names in turns for name in names)
+        self._exchanges = Counter(
+            frozenset(map(split_title, first + second))
+            for first, second in pairwise(turns)
+            if len(first) == len(second) == 1
+        )
+        self._figures: dict[Name, Figure] = defaultdict(Figure)
+        for label, speeches in Counter(name for names in turns for name in names).most_common():
+            self._figures[split_title(label)].labels[label] = speeches
+
+    def figures(self) -> list[Figure]:
+        """One figure a person, most speeches first."""
+        self._join_variants()
+        self._spell_out_abbreviations()
+        self._add_full_names()
+        self._join_short_forms()
+        speakers = (figure for figure in self._figures.values() if figure.labels)
+        return sorted(speakers, key=lambda figure: -figure.labels.total())
+
+    def converse(self, one: Iterable[str], other: Iterable[str]) -> bool:
+        """Whether two sets of labels speak to each other."""
+        ones, others = set(map(split_title, one)), set(map(split_title, other))
+        exchanges = sum(self._exchanges[frozenset((a, b))] for a in ones for b in others if a != b)
+        are_main_parts = all(sum(self._speeches[name] for name in side) >= MAIN_PART for side in (ones, others))
+        return exchanges >= (1 if are_main_parts else CONVERSATION)
+
+    def _join_variants(self) -> None:
+        """Slips ("RUHT"), and a transcriber's names for two sides of one character ("EvilRUTH", "RUTHS")."""
+        frequent = {" ".join(n.words): n for n, f in self._figures.items() if f.labels.total() * TYPO_SHARE >= 1}
+        for name, figure in list(self._figures.items()):
+            text = " ".join(name.words)
+            glued = _GLUED_QUALIFIER.fullmatch(next(iter(figure.labels)))
+            if glued and (meant := split_title(glued[1])) in self._figures:
+                self._figures[meant].absorb(self._figures.pop(name))
+                self._figures[meant].name = natural_case(glued[1])
+            elif len(text) >= MIN_TYPO_LENGTH and text not in first_names() and text not in self._common_words:
+                for near, _, _ in process.extract(text, list(frequent), scorer=OSA.distance, score_cutoff=1):
+                    meant = frequent[near]
+                    if meant in self._figures and self._is_slip(name, meant):
+                        self._figures[meant].absorb(self._figures.pop(name))
+                        break
+
+    def _is_slip(self, name: Name, meant: Name) -> bool:
+        slip, right = self._figures[name].labels, self._figures[meant].labels
+        is_numbered = min(len(name.words[-1]), len(meant.words[-1])) <= 2  # "COP 2", "TWIN B"
+        rare = slip.total() <= TYPO_SHARE * right.total()
+        return rare and name.titles == meant.titles and not is_numbered and not self.converse(slip, right)
+
+    def _spell_out_abbreviations(self) -> None:
+        """Old plays and some transcripts shorten their labels ("Hor.", "MRGT") but not their descriptions."""
+        written = Counter(re.findall(r"\b[A-Z][A-Za-z]{2,}\b", " ".join(self._descriptions)))
+        counts: Counter[str] = Counter()
+        for word, count in written.items():
+            counts[word.lower()] += count
+        for name, figure in list(self._figures.items()):
+            short = name.words[0]
+            if name.titles or len(name.words) > 1 or len(short) not in (3, 4) or counts[short] or not name.is_proper:
+                continue
+            forms = [
+                word
+                for word, count in counts.items()
+                if count >= MIN_MENTIONS_OF_LONG_FORM and word not in self._common_words and _abbreviates(short, word)
+            ]
+            if len(forms) == 1:
+                full = self._figures.get(Name((), (forms[0],)), Figure())
+                if not self.converse(figure.labels, full.labels):
+                    full.absorb(self._figures.pop(name))
+                    full.name = natural_case(forms[0])
+                    full.described.append(full.name)
+                    self._figures[split_title(full.name)] = full
+
+    def _add_full_names(self) -> None:
+        """A description's "DR. RUTH OKAFOR (40s)" shows that RUTH and OKAFOR are one."""
+        speakers = {word for name in self._figures if name.is_proper for word in name.words}
+        seen: Counter[Name] = Counter()
+        for spelling, is_introduction in self._full_names(speakers):
+            name = split_title(spelling)
+            seen[name] += 1
+            if name not in self._figures and (is_introduction or seen[name] > 1):
+                self._figures[name].described.append(spelling)
+
+    def _full_names(self, speakers: set[str]) -> Iterator[tuple[str, bool]]:
+        for run in _CAPITALISED_RUN.finditer("\n".join(self._descriptions)):
+            written = run[0].removesuffix(run[1] or "").split()
+            if written[-1].isupper():
+                written = [word for word in written if word.isupper() or split_title(f"{word} x").titles]
+            while written and not self._may_open_name(written[0], speakers):
+                del written[0]
+            name = split_title(" ".join(written))
+            if len(written) < 2 or len(name.words) > 3 or not name.is_proper or speakers.isdisjoint(name.words):
+                continue
+            set_off = bool(run[1])
+            others = [word for word in name.words[1:] if word not in speakers]
+            if not any(word in self._common_words or (_INFLECTED.search(word) and not set_off) for word in others):
+                yield " ".join(written), set_off or bool(name.titles) or written[-1].isupper()
+
+    def _may_open_name(self, word: str, speakers: set[str]) -> bool:
+        key = words_of(word)[0]
+        is_first_name = key in first_names() and key not in self._common_words
+        return key in speakers or is_first_name or bool(split_title(f"{word} x").titles)
+
+    def _join_short_forms(self) -> None:
+        """From the fullest name down, each joins the one fuller name that it can stand for."""
+        fuller: dict[str, list[Name]] = defaultdict(list)  # by word
+        for name in sorted(self._figures, key=lambda name: (-len(name.words), -len(name.titles))):
+            figure = self._figures[name]
+            options = [full for full in fuller[name.words[0]] if self._may_join(name, full)]
+            if len(options) > 1:
+                options = self._narrow(name, options)
+            if len(options) == 1:
+                self._figures[options[0]].absorb(self._figures.pop(name))
+            elif name.is_proper and (figure.labels or not options) and not self._is_two_people(name):
+                for word in set(name.words):
+                    fuller[word].append(name)
+
+    def _is_two_people(self, name: Name) -> bool:
+        """Two labels that ran together, as in dual dialogue that has lost its columns."""
+        parts = [Name((), (word,)) for word in name.words]
+        return len(parts) == 2 and all(self._speeches[part] >= max(MAIN_PART, self._speeches[name]) for part in parts)
+
+    def _may_join(self, short: Name, full: Name) -> bool:
+        figure, target = self._figures[short], self._figures[full]
+        if not short.shortens(full) or self.converse(figure.labels, target.labels):
+            return False
+        if target.labels and any(word in self._common_words and word not in first_names() for word in short.words):
+            return bool(full.titles) or full.words[0] in first_names()  # "BAKER" is "MR. BAKER", not "HEAD BAKER"
+        if target.labels and any(w in self._common_words and w not in short.words for w in full.words[:1]):
+            return full.words[0] in first_names()  # "FALSE RUTH"
+        titles = {title for name in target.names for title in name.titles}
+        if short.title_gender:  # beside RUTH OKAFOR, MRS. OKAFOR is more often her mother than herself
+            return not titles.isdisjoint(short.titles)
+        if full.gender == "female" and short.words == full.words[-1:] and short.words[0] in self._misters:
+            return bool(short.titles)
+        if full.title_gender == "female" and len(full.words) == 1 and short.gender != "female":
+            return not target.labels  # a bare surname is more often the husband
+        return not (short.titles and titles and titles.isdisjoint(short.titles))
+
+    def _narrow(self, short: Name, options: list[Name]) -> list[Name]:
+        """Of several people with one name, those whom the bare name can still mean."""
+        options = [full for full in options if len(full.words) > len(short.words)] or options
+        return [full for full in options if full.words[0] == short.words[0]] or options
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    """By its first letters, or by its first and last with some of those between."""
+    letters = iter(word)
+    contracted = short[0] == word[0] and short[-1] == word[-1] and all(letter in letters for letter in short)
+    return len(word) > len(short) + 1 and (word.startswith(short) or (contracted and short not in first_names()))
