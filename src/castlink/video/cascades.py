@@ -1,30 +1,107 @@
-"""Finding faces with no model files: the boosted cascades that OpenCV ships (Viola and Jones, 2001)."""
+"""Finding faces with no model files: the boosted cascades that OpenCV ships (Viola and Jones, 2001).
+
+Searching a whole picture is slow, so each view of a face (frontal, left, right) searches one picture of a batch.
+Every place that any of them suggests is then examined closely, in all the pictures and by all the views.
+"""
 
 import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import cv2.data
 import numpy as np
+from numpy.typing import NDArray
 
-from castlink.video.faces import Detection
-from castlink.video.picture import Image
+from castlink.video.faces import Detection, Points, overlaps
+from castlink.video.picture import Box, Image, cut_out
 
-# Where the five points usually stand in a cascade's square.
-FRONTAL_POINTS = np.array([[0.31, 0.39], [0.69, 0.39], [0.5, 0.6], [0.35, 0.79], [0.65, 0.79]])
+SEARCH_STEP, CLOSE_STEP = 1.2, 1.1  # from one size of window to the next
+CLOSE_FACE, CLOSE_AREA = 52, 104  # pixels across a face, and across the area around it, when it is examined
+CLOSE_SIZES = (40, 40), (68, 68)
+EVEN_VOTES = 14  # overlapping windows at which a find is as often false as true
+SAME_PLACE = 0.5
+MOST_PLACES = 12
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class View:
+    cascade: str
+    mirrored: bool
+    smallest: int  # pixels
+    points: Points  # where they usually stand in the cascade's square
+
+
+FRONTAL = View(
+    "haarcascade_frontalface_alt2.xml",
+    False,
+    20,
+    np.array([[0.31, 0.39], [0.69, 0.39], [0.5, 0.6], [0.35, 0.79], [0.65, 0.79]]),
+)
+LEFT = View(
+    "haarcascade_profileface.xml",
+    False,
+    32,
+    np.array([[0.17, 0.36], [0.42, 0.36], [0.15, 0.56], [0.2, 0.74], [0.4, 0.74]]),
+)
+RIGHT = View(LEFT.cascade, True, LEFT.smallest, [1, 0] + [-1, 1] * LEFT.points[[1, 0, 2, 4, 3]])
+VIEWS = LEFT, FRONTAL, RIGHT
 
 
 class Cascades:
-    patience = 3.0
+    height = 384
+    patience = 2.0
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._frontal = cv2.CascadeClassifier(str(Path(cv2.data.haarcascades) / "haarcascade_frontalface_alt2.xml"))
+        self._local = threading.local()  # A classifier holds the picture that it is searching.
 
-    def __call__(self, image: Image) -> list[Detection]:
-        with self._lock:
-            boxes, votes = self._frontal.detectMultiScale2(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), 1.15, 1)
-        return [
-            Detection(np.array(box, float), box[:2] + FRONTAL_POINTS * box[2], float(np.log(count / 2)))
-            for box, count in sorted(zip(boxes, votes, strict=True), key=lambda found: tuple(found[0]))
-        ]
+    def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
+        greys = [cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in images]
+        places: list[tuple[int, Box]] = []
+        for turn, view in enumerate(VIEWS):
+            grey = greys[(turn + 1) * len(greys) // (len(VIEWS) + 1)]
+            places += self._search(view, grey, SEARCH_STEP, (view.smallest, view.smallest), (0, 0))
+        places.sort(key=lambda place: -place[0])
+        boxes = [places[n][1] for n in _distinct([box for _, box in places])[:MOST_PLACES]]
+        detections = []
+        for image, grey in zip(images, greys, strict=True):
+            found = [detection for box in boxes if (detection := self._examine(image, grey, box))]
+            found.sort(key=lambda detection: -detection.odds)
+            detections.append([found[n] for n in _distinct([detection.box for detection in found])])
+        return detections
+
+    def _examine(self, image: Image, grey: Image, place: Box) -> Detection | None:
+        scale = place[3] / CLOSE_FACE
+        corner = place[:2] + place[2:] / 2 - scale * CLOSE_AREA / 2
+        area = cut_out(grey, np.array([*corner, scale * CLOSE_AREA, scale * CLOSE_AREA]), (CLOSE_AREA, CLOSE_AREA))
+        finds = [(*find, view) for view in VIEWS for find in self._search(view, area, CLOSE_STEP, *CLOSE_SIZES)]
+        if not finds:
+            return None
+        _, box, view = max(finds, key=lambda find: find[0] * (2 if find[2] is FRONTAL else 1))
+        votes = sum(count for count, other, _ in finds if overlaps(box, other) > SAME_PLACE)
+        detection = Detection(box, box[:2] + view.points * box[2:], float(np.log(votes / EVEN_VOTES)))
+        return detection.moved(np.array([scale, scale]), corner)
+
+    def _search(
+        self, view: View, grey: Image, step: float, smallest: tuple[int, int], largest: tuple[int, int]
+    ) -> list[tuple[int, Box]]:
+        """Boxes, each with the number of windows that voted for it."""
+        classifiers = self._local.__dict__
+        if view.cascade not in classifiers:
+            classifiers[view.cascade] = cv2.CascadeClassifier(str(Path(cv2.data.haarcascades) / view.cascade))
+        seen = cv2.flip(grey, 1) if view.mirrored else grey
+        found, votes = classifiers[view.cascade].detectMultiScale2(seen, step, 1, minSize=smallest, maxSize=largest)
+        boxes = np.array(found, float).reshape(-1, 4)
+        if view.mirrored:
+            boxes[:, 0] = grey.shape[1] - boxes[:, 0] - boxes[:, 2]
+        return sorted(zip(map(int, votes), boxes, strict=True), key=lambda find: tuple(find[1]))
+
+
+def _distinct(boxes: Sequence[NDArray[np.float64]]) -> list[int]:
+    """Which boxes do not lie on an earlier one."""
+    kept: list[int] = []
+    for number, box in enumerate(boxes):
+        if all(overlaps(box, boxes[other]) < SAME_PLACE for other in kept):
+            kept.append(number)
+    return kept

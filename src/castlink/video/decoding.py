@@ -3,6 +3,7 @@
 import heapq
 import logging
 import math
+from bisect import bisect_right, insort
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -42,22 +43,25 @@ class Decoder:
         self._interval = 1 / float(stream.guessed_rate or stream.average_rate or 25)
         self._at_start = True
         self.pixel_aspect: Fraction = pixel_aspect(stream)
+        self.skipping = False  # whether to leave out the frames that no other is predicted from
+        self._key_times: list[float] = []
         self.damaged: list[float] = []  # about when
         self.end = 0.0  # when the latest frame leaves the screen
         stream.codec_context.thread_type = "AUTO"
 
-    def decode(self, window: Span, complete: Span | None = WHOLE) -> Generator[Decoded]:
-        """The frames in `window`. Outside `complete`, those that no other frame is predicted from are skipped."""
-        if self._untimed or self._interval > 1 / SKIPPING_RATE:
-            complete = WHOLE
+    def decode(self, window: Span) -> Generator[Decoded]:
+        """The frames in `window`, in the order shown."""
+        can_skip = not self._untimed and self._interval < 1 / SKIPPING_RATE
         waiting: list[float] = []  # the times of packets whose frames have not come out
         time = -self._interval
         for packet in self._packets(window.start):
             if (due := self._time(packet.dts if self._untimed else packet.pts)) is not None:
                 heapq.heappush(waiting, due)
                 self.end = max(self.end, due + self._duration(packet))
-            needed = due is None or (complete is not None and complete.start - TICK <= due <= complete.end + TICK)
-            self._stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
+                if packet.is_keyframe:
+                    insort(self._key_times, due)
+            skips = can_skip and due is not None and (self.skipping or due < window.start - TICK)
+            self._stream.codec_context.skip_frame = "NONREF" if skips else "DEFAULT"
             for frame in self._frames(packet, max(time, 0.0)):
                 stamp = waiting[0] if self._untimed and waiting else self._time(frame.pts)
                 time = stamp if stamp is not None and stamp > time else time + self._interval
@@ -69,6 +73,11 @@ class Decoder:
                     return
                 if time >= window.start - TICK:
                     yield Decoded(max(time, 0.0), frame, follows_gap)
+
+    def key_time_before(self, time: float) -> float:
+        """Where decoding would have to start again to reach a time that it has passed."""
+        place = bisect_right(self._key_times, time + TICK)
+        return self._key_times[place - 1] if place else 0.0
 
     def _time(self, stamp: int | None) -> float | None:
         base = self._stream.time_base

@@ -18,6 +18,7 @@ REGISTERED = 112
 TEMPLATE = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]])
 HEAD = 160  # pixels across the square that is kept of each face
 HEAD_MARGIN = 1.6  # its side, in face heights
+CLOTHES = 16
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,16 +27,21 @@ class Detection:
     points: Points
     odds: float  # the evidence that this is a face: above zero for, below against
 
+    def moved(self, scale: NDArray[np.float64], offset: NDArray[np.float64]) -> "Detection":
+        """The same detection in a picture `scale` times as large, where this one's corner is at `offset`."""
+        box = np.concatenate([self.box[:2] * scale + offset, self.box[2:] * scale])
+        return Detection(box, self.points * scale + offset, self.odds)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Face:
     """A detection with its pixels, so that the frame need not be kept."""
 
-    detection: Detection  # in the pixels of the small picture that was searched
+    box: Box  # in pixels of the frame
+    odds: float
     head: Image  # (HEAD, HEAD, 3)
     points: Points  # in `head`
-    height: float  # in the frame's own pixels
-    clothes: Image  # a small picture of what lies below the chin
+    clothes: Image  # (CLOTHES, CLOTHES, 3): what lies below the chin
 
     def registered(self) -> Image:
         """The face turned and scaled so that its points lie nearest the template's."""
@@ -53,14 +59,16 @@ class Face:
     @property
     def quality(self) -> float:
         """How well this view should show who it is: sure, large and frontal."""
-        sureness = 1 / (1 + np.exp(-self.detection.odds))
-        return float(sureness * min(self.height / REGISTERED, 1.0) ** 0.5 * (0.3 + self.frontality))
+        sureness = 1 / (1 + np.exp(-self.odds))
+        return float(sureness * min(self.box[3] / REGISTERED, 1.0) ** 0.5 * (0.3 + self.frontality))
 
 
 class Detector(Protocol):
+    height: int  # of a picture in which it finds faces from 5% to 100% of that height
     patience: float  # seconds for which a face that it has lost is still followed
 
-    def __call__(self, image: Image) -> list[Detection]: ...
+    def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
+        """The faces in each of a few pictures that follow one another."""
 
 
 class Embedder(Protocol):
@@ -72,19 +80,17 @@ class Embedder(Protocol):
         """Unit vectors, from each track's mean description."""
 
 
-def take_face(picture: Image, detection: Detection, scale: NDArray[np.float64]) -> Face:
-    """Cut a face from the full picture, which is `scale` (across, down) times the size of the one searched."""
-    x, y, width, height = detection.box * np.tile(scale, 2)
+def take_face(picture: Image, detection: Detection) -> Face:
+    x, y, width, height = detection.box
     side = max(round(HEAD_MARGIN * height), 1)
     corner = np.array([x + width / 2, y + height / 2]) - side / 2
+    chest = np.array([x + width / 2 - 0.6 * height, y + 1.2 * height, 1.2 * height, height])
     return Face(
-        detection,
+        detection.box,
+        detection.odds,
         head=cut_out(picture, np.array([*corner, side, side]), (HEAD, HEAD)),
-        points=(detection.points * scale - corner) * HEAD / side,
-        height=height,
-        clothes=cut_out(
-            picture, np.array([x + width / 2 - 0.6 * height, y + 1.2 * height, 1.2 * height, height]), (16, 16)
-        ),
+        points=(detection.points - corner) * HEAD / side,
+        clothes=cut_out(picture, chest, (CLOTHES, CLOTHES)),
     )
 
 

@@ -6,7 +6,11 @@ import numpy as np
 from castlink.video.faces import Face
 
 
-def mouth_motion(before: Face, after: Face) -> float:
+def mouth_motion(faces):
+    return np.array([np.nan] + [_pair(a, b) if a and b else np.nan for a, b in zip(faces, faces[1:], strict=False)])
+
+
+def _pair(before: Face, after: Face) -> float:
     first, second = (cv2.resize(cv2.cvtColor(f.registered(), cv2.COLOR_RGB2GRAY), (56, 56)) for f in (before, after))
 
     def change(rows: slice) -> float:

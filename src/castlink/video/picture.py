@@ -32,15 +32,15 @@ class Display:
 
     def __init__(self, pixel_aspect: Fraction) -> None:
         self._pixel_aspect = pixel_aspect
+        self._size: tuple[int, int] | None = None  # the first frame's, since a broadcast may change size midway
         self._full, self._small = VideoReformatter(), VideoReformatter()
 
     def picture(self, frame: av.VideoFrame) -> Image:
         image = self._full.reformat(frame, format="rgb24", threads=1).to_ndarray()
         if frame.interlaced_frame:
             image = image[::2]  # One field has no combs.
-        size = round(frame.width * self._pixel_aspect), frame.height
-        if image.shape[1::-1] != size:
-            image = cv2.resize(image, size)
+        self._size = self._size or (round(frame.width * self._pixel_aspect), frame.height)
+        image = shrink(image, self._size)
         turns = round(-frame.rotation / 90) % 4
         return cv2.rotate(image, CLOCKWISE[turns]) if turns else image
 
@@ -55,7 +55,7 @@ def shrink(image: Image, size: tuple[int, int]) -> Image:
     """Resize to (width, height) without aliasing. Halving is many times quicker than OpenCV's general area filter."""
     while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
         image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
-    return cv2.resize(image, size)
+    return image if image.shape[1::-1] == size else cv2.resize(image, size)
 
 
 def inside_bars(image: Image) -> tuple[slice, slice]:
@@ -71,8 +71,9 @@ def _between_bars(lit: NDArray[np.bool_]) -> slice:
 
 def cut_out(image: Image, box: Box, size: tuple[int, int]) -> Image:
     """The part of `image` in a box of pixels, at `size`. Beyond the edge, the edge repeats."""
-    x, y, width, height = box
-    patch = cv2.getRectSubPix(
-        image, (max(round(width), 1), max(round(height), 1)), (x + width / 2 - 0.5, y + height / 2 - 0.5)
-    )
-    return shrink(patch, size)
+    # Reading at twice the size and halving keeps large faces from aliasing.
+    read = (2 * size[0], 2 * size[1]) if box[3] > 1.5 * size[1] else size
+    across, down = box[2:] / read
+    transform = np.array([[across, 0, box[0] + (across - 1) / 2], [0, down, box[1] + (down - 1) / 2]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return shrink(cv2.warpAffine(image, transform, read, flags=flags, borderMode=cv2.BORDER_REPLICATE), size)

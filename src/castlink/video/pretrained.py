@@ -17,12 +17,16 @@ SAME_FACE = 0.3  # intersection over union
 
 
 class YuNet:
+    height = 288
     patience = 0.5
 
     def __init__(self, path: Path) -> None:
         self._network = Network(path)
 
-    def __call__(self, image: Image) -> list[Detection]:
+    def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
+        return [self._detect(image) for image in images]
+
+    def _detect(self, image: Image) -> list[Detection]:
         height, width = image.shape[:2]
         planes = np.zeros((3, height + -height % STRIDES[-1], width + -width % STRIDES[-1]), np.float32)
         for plane, channel in zip(planes[::-1], cv2.split(image), strict=True):  # It was trained on BGR.

@@ -1,40 +1,59 @@
 """What is kept of a sampled frame: a small picture, and the faces in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from castlink.video.faces import Detector, Face, take_face
-from castlink.video.picture import Image, shrink
+from castlink.video.picture import Frame, Image, inside_bars, shrink
 
-# Faces from 5% to 100% of this height lie within the sizes that YuNet knows.
-SEARCH_HEIGHT = 288
-NARROWEST_SEARCH = 288  # an upright video keeps enough pixels across
-WIDEST_SEARCH = 1024
+KEPT_HEIGHT = 288
+LONGEST_SIDE = 3.5  # times the shorter, beyond which a strip of a picture is searched smaller
+THIN_BARS = 0.9  # bars that leave more of the area than this are not worth cutting off
 MOST_FACES = 24  # the largest in a crowd; this bounds time and memory
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sample:
     time: float
+    size: tuple[int, int]  # of the frame, which the faces' boxes count in
     image: Image
     faces: list[Face]
 
-    def fractions(self, boxes: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Boxes of pixels as fractions of the frame, cut to its edges."""
-        size = self.image.shape[1::-1]
-        low, high = (boxes[..., :2] / size).clip(0, 1), ((boxes[..., :2] + boxes[..., 2:]) / size).clip(0, 1)
-        return np.concatenate([low, high - low], axis=-1)
+
+def take_samples(frames: Sequence[Frame], detector: Detector) -> list[Sample]:
+    """Search a few consecutive frames of one size for faces."""
+    small = [fit(frame.rgb, KEPT_HEIGHT) for frame in frames]
+    height, width = frames[0].rgb.shape[:2]
+    rows, columns = _picture_area(small, width, height)
+    pictures = [frame.rgb[rows, columns] for frame in frames]
+    is_ready = detector.height == KEPT_HEIGHT and pictures[0].shape == frames[0].rgb.shape
+    searched = small if is_ready else [fit(picture, detector.height) for picture in pictures]
+    scale = np.divide(pictures[0].shape[1::-1], searched[0].shape[1::-1])
+    corner = np.array([columns.start, rows.start], float)
+    samples = []
+    for frame, image, detections in zip(frames, small, detector(searched), strict=True):
+        largest = sorted(detections, key=lambda detection: -detection.box[3])[:MOST_FACES]
+        faces = [take_face(frame.rgb, detection.moved(scale, corner)) for detection in largest]
+        samples.append(Sample(frame.time, (width, height), image, faces))
+    return samples
 
 
-def search_size(width: int, height: int) -> tuple[int, int]:
-    scale = min(max(SEARCH_HEIGHT / height, NARROWEST_SEARCH / width), WIDEST_SEARCH / max(width, height))
-    return max(round(width * scale), 1), max(round(height * scale), 1)
+def fit(image: Image, side: int) -> Image:
+    """Resize so that the shorter side has `side` pixels."""
+    height, width = image.shape[:2]
+    scale = min(side / min(width, height), LONGEST_SIDE * side / max(width, height))
+    return shrink(image, (max(round(width * scale), 1), max(round(height * scale), 1)))
 
 
-def take_sample(time: float, picture: Image, size: tuple[int, int], detector: Detector) -> Sample:
-    image = shrink(picture, size)
-    detections = sorted(detector(image), key=lambda found: -found.box[3])[:MOST_FACES]
-    scale = np.divide(picture.shape[1::-1], size)
-    return Sample(time, image, [take_face(picture, detection, scale) for detection in detections])
+def _picture_area(small: Sequence[Image], width: int, height: int) -> tuple[slice, slice]:
+    """The rows and columns of the full frames that lie within black bars."""
+    brightest = reduce(cv2.max, small)
+    rows, columns = inside_bars(brightest)
+    if brightest[rows, columns].size > THIN_BARS * brightest.size:
+        return slice(0, height), slice(0, width)
+    top, left = rows.start * height // brightest.shape[0], columns.start * width // brightest.shape[1]
+    return slice(top, height - top), slice(left, width - left)

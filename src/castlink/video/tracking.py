@@ -1,55 +1,112 @@
 """From the samples of one shot to its face tracks."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from castlink.footage import Track
-from castlink.video.faces import Embedder, Embedding, Face
+from castlink.span import Span
+from castlink.video.faces import Embedder, Embedding, Face, overlaps
+from castlink.video.following import Trail, extend
 from castlink.video.linking import interpolate, link
 from castlink.video.mouth import mouth_motion
 from castlink.video.picture import shrink
 from castlink.video.sampling import Sample
 
 PORTRAIT = 128
+PORTRAIT_QUALITY = 82
+POOR_VIEW = 0.6  # of the best view's quality: such a view would only blur the embedding
+SECONDS_A_VIEW = 1.0  # views closer than this show the same
+SAME_PLACE = 0.5
+TIME_STEP = 0.001  # a track ends this long before the next shot begins
 
 
-def track_faces(samples: Sequence[Sample], embedder: Embedder) -> list[Track]:
+def track_faces(samples: Sequence[Sample], patience: float, embedder: Embedder) -> list[Track]:
     """The tracks in consecutive samples of one shot, each with its mean description for an embedding."""
+    return [make_track(trail, samples, embedder) for trail in extend(_trails(samples), samples, patience)]
+
+
+def _trails(samples: Sequence[Sample]) -> list[Trail]:
     found = [(index, face) for index, sample in enumerate(samples) for face in sample.faces]
     if not found:
         return []
     times = np.array([sample.time for sample in samples])
     indices = np.array([index for index, _ in found])
-    boxes = np.array([face.detection.box for _, face in found])
-    tracks = []
-    for path in link(times[indices], boxes, np.array([face.detection.odds for _, face in found])):
-        faces = dict(found[step] for step in path)
+    boxes = np.array([face.box for _, face in found])
+    trails = []
+    for path in link(times[indices], boxes, np.array([face.odds for _, face in found])):
         covered = range(indices[path[0]], indices[path[-1]] + 1)
-        mouth = np.full(len(covered), np.nan)
-        for before, after in pairwise(covered):
-            if before in faces and after in faces:
-                mouth[after - covered.start] = mouth_motion(faces[before], faces[after])
         filled = interpolate(times[covered], times[indices[path]], boxes[path])
-        seen = list(faces.values())
-        tracks.append(
-            Track(
-                0, times[covered], samples[0].fractions(filled), describe(seen, embedder), mouth, None, portrait(seen)
-            )
-        )
-    return tracks
+        trails.append(Trail(dict(zip(covered, filled, strict=True)), dict(found[step] for step in path)))
+    return trails
 
 
-def describe(faces: Sequence[Face], embedder: Embedder) -> Embedding:
-    """The mean description of the best face in each stretch of a track."""
+def make_track(trail: Trail, samples: Sequence[Sample], embedder: Embedder) -> Track:
+    indices = sorted(trail.boxes)
+    times = np.array([samples[index].time for index in indices])
+    boxes = np.array([trail.boxes[index] for index in indices]) / np.tile(samples[0].size, 2)
+    low, high = boxes[:, :2].clip(0, 1), (boxes[:, :2] + boxes[:, 2:]).clip(0, 1)
+    faces = [trail.faces[index] for index in sorted(trail.faces)]
     qualities = np.array([face.quality for face in faces])
-    stretches = np.array_split(np.arange(len(faces)), min(embedder.views, len(faces)))
-    best = [stretch[qualities[stretch].argmax()] for stretch in stretches]
+    views = min(embedder.views, 1 + int((times[-1] - times[0]) / SECONDS_A_VIEW))
+    return Track(
+        id=0,
+        times=times,
+        boxes=np.hstack([low, high - low]),
+        embedding=_describe(faces, qualities, views, embedder),
+        mouth=mouth_motion([trail.faces.get(index) for index in indices]),
+        portrait=_portrait(faces[qualities.argmax()]),
+    )
+
+
+def _describe(faces: Sequence[Face], qualities: np.ndarray, views: int, embedder: Embedder) -> Embedding:
+    """The mean description of the best face in each of `views` stretches of a track."""
+    good = np.flatnonzero(qualities >= POOR_VIEW * qualities.max())
+    best = [stretch[qualities[stretch].argmax()] for stretch in np.array_split(good, min(views, len(good)))]
     return np.average([embedder.describe(faces[index]) for index in best], axis=0, weights=qualities[best])
 
 
-def portrait(faces: Sequence[Face]) -> bytes:
-    head = shrink(max(faces, key=lambda face: face.quality).head, (PORTRAIT, PORTRAIT))
-    return cv2.imencode(".jpg", cv2.cvtColor(head, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
+def _portrait(face: Face) -> bytes:
+    image = cv2.cvtColor(shrink(face.head, (PORTRAIT, PORTRAIT)), cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, PORTRAIT_QUALITY])[1].tobytes()
+
+
+def stitch(earlier: Sequence[Track], later: Sequence[Track]) -> list[Track]:
+    """Join the tracks of two parts of a long shot, which have one sample in common."""
+    tracks = list(earlier)
+    for track in later:
+        for place, other in enumerate(tracks):
+            if other.times[-1] == track.times[0] and overlaps(other.boxes[-1], track.boxes[0]) > SAME_PLACE:
+                tracks[place] = _joined(other, track)
+                break
+        else:
+            tracks.append(track)
+    return tracks
+
+
+def _joined(first: Track, second: Track) -> Track:
+    assert first.mouth is not None and second.mouth is not None
+    return replace(
+        first,
+        times=np.concatenate([first.times, second.times[1:]]),
+        boxes=np.concatenate([first.boxes, second.boxes[1:]]),
+        mouth=np.concatenate([first.mouth, second.mouth[1:]]),
+        embedding=np.average([first.embedding, second.embedding], 0, [len(first.times), len(second.times)]),
+    )
+
+
+def held_to_ends(track: Track, sampled: Span, shot: Span) -> Track:
+    """A face in its shot's first or last sample is there up to the cut."""
+    assert track.mouth is not None
+    last = shot.end - TIME_STEP
+    before = [shot.start] if shot.start < track.times[0] == sampled.start else []
+    after = [last] if last > track.times[-1] == sampled.end else []
+    padding = len(before), len(after)
+    return replace(
+        track,
+        times=np.concatenate([before, track.times, after]),
+        boxes=np.pad(track.boxes, (padding, (0, 0)), mode="edge"),
+        mouth=np.pad(track.mouth, padding, constant_values=np.nan),
+    )

@@ -1,0 +1,36 @@
+"""How alike two thumbnails are."""
+
+import cv2
+import numpy as np
+
+from castlink.video.picture import THUMBNAIL, Image, inside_bars
+
+GRID = np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in THUMBNAIL)))
+FLAT = 4.0  # grey levels of contrast below which a picture shows nothing
+
+
+def difference(first: Image, second: Image) -> float:
+    """The mean absolute difference, in grey levels."""
+    return cv2.norm(first, second, cv2.NORM_L1) / first.size
+
+
+def residual(first: Image, second: Image) -> float:
+    """The difference that motion does not explain, within any black bars."""
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
+    flow.setFinestScale(0)
+    motion = flow.calc(cv2.cvtColor(first, cv2.COLOR_RGB2GRAY), cv2.cvtColor(second, cv2.COLOR_RGB2GRAY), None)
+    moved = cv2.remap(second, GRID + motion, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    inside = inside_bars(cv2.max(first, second))
+    return min(difference(first[inside], moved[inside]), difference(first[inside], second[inside]))
+
+
+def correlation(first: Image, second: Image) -> float:
+    """Near 1 for one picture in two strengths of light; 0 if either is flat."""
+    inside = inside_bars(cv2.max(first, second))
+    a, b = (image[inside].ravel().astype(np.float32) for image in (first, second))
+    return float((a - a.mean()) @ (b - b.mean()) / (len(a) * max(a.std(), FLAT) * max(b.std(), FLAT)))
+
+
+def contrast(image: Image) -> float:
+    """The standard deviation within any black bars, in grey levels."""
+    return float(cv2.meanStdDev(image[inside_bars(image)])[1].mean())
