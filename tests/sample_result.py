@@ -34,7 +34,7 @@ def mention(text, kind, name, track=None):
 
 def track(number, name, start, end, x, **more):
     boxes = [(x, 0.2, 0.2, 0.4), (round(x + 0.1, 2), 0.2, 0.2, 0.4)]
-    return NamedTrack(number, name, 0.97 - number / 10, [start, end], boxes, portrait=f"faces/{number}.jpg", **more)
+    return NamedTrack(number, name, 0.97 - number / 10, [start, end], boxes, portrait=f"portraits/{number}.jpg", **more)
 
 
 def sample_result():
@@ -88,7 +88,9 @@ def sample_result():
 def write_video(path, codec="libvpx"):
     """A picture whose grey level is 30 times the time, over a tone whose loudness is a tenth of the time."""
     with av.open(path, "w") as container:
-        picture = container.add_stream(codec, RATE, width=WIDTH, height=HEIGHT, pix_fmt="yuv420p")
+        picture = container.add_stream(
+            codec, RATE, {"qmin": "1", "qmax": "1"}, width=WIDTH, height=HEIGHT, pix_fmt="yuv420p"
+        )
         sound = container.add_stream("flac", 8000, layout="mono")
         for number in range(RATE * SECONDS):
             pixels = np.full((HEIGHT, WIDTH, 3), 30 * number // RATE, np.uint8)
@@ -105,8 +107,8 @@ def write_sample(root, result=None):
     result, folder = result or sample_result(), root / "out"
     write_video(root / VIDEO)
     (root / "script.txt").write_bytes(SCRIPT.encode())
-    (folder / "faces").mkdir(parents=True)
+    (folder / "portraits").mkdir(parents=True)
     for number in range(6):
-        cv2.imwrite(str(folder / "faces" / f"{number}.jpg"), np.full((32, 32, 3), 40 * number, np.uint8))
+        cv2.imwrite(str(folder / "portraits" / f"{number}.jpg"), np.full((32, 32, 3), 40 * number, np.uint8))
     result.save(folder)
     return folder

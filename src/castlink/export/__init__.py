@@ -1,1 +1,5 @@
-"""A result in other tools' formats, one module a format."""
+"""A result in the formats of other tools, one module a format."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,2 @@
+from .exporting import export as export
+from .tables import table as table

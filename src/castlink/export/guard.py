@@ -1,0 +1,24 @@
+"""No export may take the place of an input or of a result's own files."""
+
+from dataclasses import astuple
+from pathlib import Path
+
+from castlink.errors import InputError
+from castlink.result import RESULT_FILE, Result
+
+OWN_ENTRIES = {RESULT_FILE, "index.html", "corrections.json", "cache", "portraits"}
+
+
+def check_target(path: Path, result: Result, folder: Path) -> None:
+    target = path.resolve()
+    # This covers every result, so also another episode's.
+    for entry in (target, *target.parents):
+        if entry.name.casefold() in OWN_ENTRIES and (entry.parent / RESULT_FILE).is_file():
+            raise InputError(path, f"{entry.name} belongs to a castlink result; choose another place for the export")
+    if not target.is_file():
+        return
+    pictures = (picture for track in result.tracks for picture in (track.picture, track.portrait))
+    for used in (folder / name for name in (*astuple(result.sources), *pictures) if name):
+        # Once the result's folder has moved, its inputs can be told only by their names.
+        if used.samefile(target) if used.exists() else used.name == target.name:
+            raise InputError(path, "the result was made from this file; choose another name for the export")
