@@ -24,9 +24,10 @@ SCALES = {1.0: 0.0} | {
     for ratio, cost in ((25 / FILM, 2.0), (25 / 24, 3.0), (24 / FILM, 3.0), ((25 / FILM) ** 2, 5.0))
     for sign in (1, -1)
 }
-REACH = 1200.0  # seconds of offset searched either way: an hour's adverts
+LEAST_REACH, REACH = 60.0, 1200.0  # seconds of offset searched either way
 MOST_OFFSETS = 12_000  # In long files, the search takes coarser steps.
 IN_SYNC = 0.3  # seconds; subtitlers' habits differ by this much
+TRUST = 0.2  # for each cue left where it is, so that a slightly better fit never adds up to a reason to move
 SHIFT_COST = 2.0
 BREAK_COST = 1.0
 OVERLAP_COST = 8.0  # for a break that lays cues over earlier ones, as when the video lacks a scene
@@ -47,12 +48,13 @@ def synchronise(cues: Sequence[Cue], speech: Speech) -> list[Cue]:
     spoken = sorted((cue for cue in cues if cue.end > cue.start and speaking_time(cue)), key=lambda cue: cue.start)
     if len(spoken) < FEWEST_CUES or not len(speech):
         return list(cues)
-    reach = min(REACH, max(speech.end, spoken[-1].end)) * SPEECH_RATE
+    # Adverts take up to a third of a broadcast, and an excerpt may come from anywhere in the subtitles.
+    reach = min(max(speech.end / 3, abs(spoken[-1].start - speech.end)) + LEAST_REACH, REACH) * SPEECH_RATE
     step = int(np.ceil(2 * reach / MOST_OFFSETS))
     fit = Fit(spoken, speech, step, int(reach / step))
     best = max((_best_timing(fit, scale) for scale in SCALES), key=lambda timing: timing.score)
 
-    heard = fit.is_heard(fit.starts)
+    heard = fit.is_heard()
     if best.score <= OUTSIDE * np.count_nonzero(~heard):  # what cues would score that have nothing to do with the sound
         if np.count_nonzero(heard) >= ENOUGH_TO_DOUBT:
             log.warning("the subtitles do not follow the speech at any offset, so their times stay as they are")
@@ -68,8 +70,9 @@ def _best_timing(fit: Fit, scale: float) -> _Timing:
     gaps = fit.gaps[1:].clip(0, 2 * REACH) * scale
     break_costs = BREAK_COST + np.log((1 + gaps).sum() / (1 + gaps))
     room = np.minimum((gaps + OVERLAP_ALLOWED) / step, count - 1).astype(int)
+    trust = np.float32(TRUST) * ((fit.offsets == 0) & (scale == 1))
 
-    rows = fit.scores(scale)
+    rows = (scores + trust for scores in fit.scores(scale))
     totals = next(rows) - shift_costs
     trail = []
     for scores, cost, steps in zip(rows, break_costs, room, strict=True):
@@ -118,7 +121,7 @@ def _apply(timing: _Timing, fit: Fit, cues: Sequence[Cue]) -> list[Cue]:
 def _describe(scale: float, offsets: Sequence[float], starts: NDArray[np.float64], lost: int) -> str:
     changes = [] if scale == 1 else [f"multiplied by {scale:.4f} for another frame rate"]
     for previous, offset, start in zip([0.0, *offsets], offsets, starts, strict=False):
-        if offset != previous:
+        if abs(offset - previous) > 0.05:
             place = f" from {int(start // 60)}:{int(start % 60):02} on" if start > starts[0] else ""
             changes.append(f"moved by {offset:+.1f} s{place}")
     left_out = f"; {lost} cues fall before the start and are left out" if lost else ""
