@@ -21,7 +21,7 @@ WEIGHTS = {
     Break.SENTENCE: (0.25, 0.7, 0.03, 0.06),
     Break.OPEN: (0.2, 0.7, 0.7, 0.1),
     Break.TURN: (0.003, 0.02, 0.9, 0.15),
-    Break.UNKNOWN: (0.85, 0.12, 0.08, 0.003),
+    Break.UNKNOWN: (0.85, 0.12, 0.15, 0.001),
 }
 RETURN = 3.0  # how much likelier an added line is to end than to begin
 SKIP, SKIP_SCALE, SKIP_POWER = 0.15, 8.0, 1.5  # a skip of n words weighs SKIP * (1 + n / SKIP_SCALE) ** -SKIP_POWER

@@ -13,7 +13,7 @@ from castlink.text.timing.encoder import MODEL, embed
 from castlink.text.timing.meaning import Meaning
 from castlink.text.timing.phrases import Phrase, aligned_phrases, unaligned_phrases
 from castlink.text.timing.pieces import Piece, split_pieces
-from castlink.text.timing.runs import drop_repeats, keep_believable
+from castlink.text.timing.runs import drop_asides, keep_believable
 from castlink.text.timing.sentences import Sentences
 from castlink.text.timing.speakers import name_lines
 from castlink.text.timing.turns import split_turns
@@ -44,7 +44,7 @@ def time_script(
     else:
         phrases, matched = unaligned_phrases(pieces, cues), 0.0
     cast, lines = name_lines(phrases, elements, cast)
-    scenes, windows = place(drop_repeats(phrases), elements)
+    scenes, windows = place(drop_asides(phrases, elements), elements)
     return Dialogue(cast, tuple(lines), tuple(scenes), tuple(windows), matched)
 
 

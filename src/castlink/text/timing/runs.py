@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from castlink.script import Element
 from castlink.text.timing.phrases import Phrase
 
 LONGEST_SKIP = 60  # elements of the script, about two pages
 LONGEST_STEP_BACK = 12  # elements; two speeches may change places
 LONGEST_ADDITION = 80  # words that the script lacks
+STRAY_LINE = 25  # words
 
 # Log likelihood ratios. Unrelated scripts share stock phrases, which seldom add up to the first of these.
 BELIEVABLE = 22.0
@@ -63,14 +65,21 @@ def keep_believable(phrases: Sequence[Phrase], *, script_matches: bool) -> list[
     return _keep(phrases, [run for run in find_runs(phrases) if is_believable(run)])
 
 
-def drop_repeats(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """The phrases, without the matches of a recap or a preview: short runs of speeches that a longer run has too."""
+def drop_asides(phrases: Sequence[Phrase], elements: Sequence[Element]) -> list[Phrase]:
+    """The phrases, without the matches that name a speaker but place no scene.
+
+    Those are a recap or a preview, whose speeches a longer run has too, and a stray line from a scene heard elsewhere.
+    """
     heard: set[int] = set()
+    visited: set[int] = set()
     kept = []
     for run in sorted(find_runs(phrases), key=lambda run: -run.words):
-        if run.support > CERTAIN or 2 * len(run.elements & heard) <= len(run.elements):
+        scenes = {elements[index].scene for index in run.elements}
+        is_repeat = run.support < CERTAIN and 2 * len(run.elements & heard) > len(run.elements)
+        if not is_repeat and not (run.found < STRAY_LINE and scenes <= visited):
             kept.append(run)
             heard.update(run.elements)
+            visited.update(scenes)
     return _keep(phrases, kept)
 
 

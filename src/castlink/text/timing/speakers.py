@@ -21,8 +21,9 @@ from castlink.text.timing.pieces import Break
 SAME_SPEAKER = {Break.NONE: 300.0, Break.CLAUSE: 40.0, Break.SENTENCE: 15.0, Break.OPEN: 1.0, Break.TURN: 0.02}
 MOST_CERTAIN = 0.99  # scripts and labels have mistakes too
 BEST_GUESS = 0.8  # the most that context alone can give
-LEAST_CONFIDENCE = 0.4  # below it a line has no speaker
+LEAST_CONFIDENCE = 0.5  # below it a line has no speaker
 SETTLED = 0.995  # a match this likely needs no context
+ECHO = 0.4  # the power to which context is raised where a phrase goes on from the one before
 FLOOR = 1e-6
 BLOCK_SIZE = 64
 
@@ -37,7 +38,8 @@ def name_lines(phrases: Sequence[Phrase], elements: Sequence[Element], cast: Cas
 
     lines = []
     verdicts = _decide(evidence, [phrase.opening for phrase in phrases], cast)
-    for phrase, match, label, (name, chance) in zip(phrases, matches, labels, verdicts, strict=True):
+    for index, (name, chance) in enumerate(verdicts):
+        phrase, match, label = phrases[index], matches[index], labels[index]
         stated = max(match.get(name, 0.0), label.trust if label and label.name == name else 0.0)
         confidence = min(chance, MOST_CERTAIN, stated + (1 - stated) * BEST_GUESS)
         element = phrase.element
@@ -45,6 +47,8 @@ def name_lines(phrases: Sequence[Phrase], elements: Sequence[Element], cast: Cas
         if element is not None:
             off_screen |= elements[element].off_screen
             confidence *= 1.0 if label else 1 / max(1, len(elements[element].speakers)) ** 0.5
+        elif name and (speech := context.nearest_speech(index, name)):
+            off_screen |= speech.off_screen
         if name is None or confidence < LEAST_CONFIDENCE:
             name, confidence = None, 0.0
         lines.append(Line(phrase.start, phrase.end, phrase.text, name, confidence, element, off_screen))
@@ -72,6 +76,10 @@ def _weigh(match: Chances, label: Labelled | None, context: Context, index: int)
     """A label overrules the script, which may be a draft, unless it is vague. Context fills what both leave open."""
     added = max(0.0, 1 - sum(match.values()))
     guess = context.chances(index) if added > 1 - SETTLED else {}
+    if context.phrases[index].opening in (Break.NONE, Break.CLAUSE, Break.SENTENCE):
+        # The phrase before, most likely from the same speaker, has counted the same context already.
+        total = sum(chance**ECHO for chance in guess.values())
+        guess = {name: chance**ECHO / total for name, chance in guess.items()}
     if label and label.is_vague:
         guess = _mix({label.name: 1.0}, label.trust, guess, 1 - label.trust)
     chances = _mix(match, 1.0, guess, added)

@@ -12,12 +12,13 @@ from castlink.text.timing.words import WORD
 
 SPOKEN_WORD = 0.25  # seconds, at the fastest
 DESCRIBED_WORD = 0.4  # seconds of film for a word of description: about a page a minute
-SCENE_EDGE = 6  # words that a scene is taken to have before its first element and after its last
+SCENE_EDGE = 12  # words that a scene is taken to have before its first element and after its last
 SHORTEST_WINDOW = 2.0  # seconds for a description, which otherwise lies over the lines around it
 LONGEST_SILENCE = 60.0  # seconds with no line, beyond what the descriptions may fill, that a scene can still hold
 SLOWEST = 4  # times its usual length that a description may last
 ADDED_WORDS = 40  # of lines that the script lacks; more in a row are a scene that it lacks
 REWORDING = 2  # words heard for each word of a speech that was not found
+BACKGROUND_TALK = 0.3  # words a second that may be heard over what the script only describes
 LEAD_OUT = 2.0  # seconds that a scene lasts past its known end
 
 
@@ -76,6 +77,7 @@ class _Timeline:
         between = self._between(before.element, after.element, gap.duration)
         unheard = sum(self.words[index] for index in between if self.elements[index].type == "speech")
         allowed = ADDED_WORDS + (REWORDING * unheard + ADDED_WORDS if first == last else unheard)
+        allowed += round(BACKGROUND_TALK * min(self._length(between), gap.duration))
         talk = sum(phrase.end - phrase.start for phrase in after.added)
         if added > allowed or gap.duration - talk > LONGEST_SILENCE + SLOWEST * self._length(between):
             return False
