@@ -1,5 +1,31 @@
 """`castlink review`."""
 
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+
+@app.command()
+def review(
+    folder: Annotated[Path, typer.Argument(metavar="OUT", help="A result's folder.")],
+    port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="[default: any free port]")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
+) -> None:
+    """Check and correct a result in the browser. Each correction is saved at once."""
+    from castlink.pipeline.review import Review
+    from castlink.web.desk import Desk
+    from castlink.web.server import LOOPBACK, create_server, listen
+
+    with listen(port) as listener:
+        server = create_server(Desk(Review(folder), folder))
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        typer.echo(f"Reviewing {folder} at {address} (Ctrl+C stops)")
+        if browser and sys.stdout.isatty():
+            typer.launch(address)
+        with suppress(KeyboardInterrupt):
+            server.run([listener])

@@ -16,6 +16,8 @@ from castlink.files import replacing
 from castlink.footage import Media
 from castlink.span import Span
 from castlink.video import Frame, frames
+from castlink.video.container import open_media, picture_stream, start_time
+from castlink.video.decoding import UNTIMED_FORMATS
 
 TIME_BASE = Fraction(1, 90_000)  # frames keep their own times, so a varying rate stays in step with the sound
 H264 = "libx264", {"preset": "veryfast", "crf": "20"}, "aac"
@@ -59,6 +61,38 @@ def write_movie(
             soundtrack.finish()
         if picture:
             output.mux(picture.encode())
+
+
+def rewrap(source: Path, media: Media, path: Path, *, advance: Callable[[float], object]) -> bool:
+    """Copy the picture into an MP4 untouched, which is many times quicker than encoding. False if it cannot be done."""
+    with open_media(source) as container:
+        stream = picture_stream(container)
+        if not stream or container.format.name in UNTIMED_FORMATS or not stream.time_base:
+            return False
+        if (stream.codec_context.name, stream.codec_context.pix_fmt) != ("h264", "yuv420p"):
+            return False
+        zero = round(start_time(container) / stream.time_base)
+        reached = 0.0
+        try:
+            with replacing(path) as scratch, av.open(f"file:{scratch.absolute()}", "w") as output:
+                copy = output.add_stream_from_template(stream)
+                samples = sound.stereo(source, Span(0.0, media.duration))
+                soundtrack = _Soundtrack(output, "aac", samples) if media.has_audio else None
+                for packet in (packet for packet in container.demux(stream) if packet.size):
+                    packet.pts, packet.dts = (None if at is None else at - zero for at in (packet.pts, packet.dts))
+                    time = max(float((packet.pts or 0) * stream.time_base), reached)
+                    packet.stream = copy
+                    output.mux(packet)
+                    if soundtrack:
+                        soundtrack.write_until(time)
+                    advance(time - reached)
+                    reached = time
+                if soundtrack:
+                    soundtrack.finish()
+        except av.FFmpegError:  # An MP4 is stricter about timestamps than most containers.
+            advance(-reached)
+            return False
+    return True
 
 
 def _add_picture(output: OutputContainer, codec: str, options: dict[str, str], media: Media) -> av.VideoStream:

@@ -41,6 +41,7 @@ def _decoded(path: Path, start: float) -> Iterator[tuple[int, Samples]]:
     """The sound from before `start` on, in pieces, each with the number of its first sample."""
     with open_media(path) as container:
         zero, stream = start_time(container), container.streams.best("audio")
+        assert stream
         if start > LEAD:
             with suppress(av.FFmpegError):
                 container.seek(round((zero + start - LEAD) * av.time_base))
@@ -52,7 +53,7 @@ def _decoded(path: Path, start: float) -> Iterator[tuple[int, Samples]]:
             except av.FFmpegError:  # A damaged packet becomes silence.
                 continue
             for frame in frames:
-                stamped = (position or 0) if frame.pts is None else round((frame.time - zero) * RATE)
+                stamped = (position or 0) if frame.time is None else round((frame.time - zero) * RATE)
                 if position is None or abs(stamped - position) > DRIFT + frame.samples * RATE / frame.rate:
                     position = stamped
                 kind = frame.format.name, frame.layout.name, frame.rate

@@ -16,7 +16,7 @@ PAGE_FILE = "index.html"
 
 
 def write_page(result: Result, folder: StrPath) -> None:
-    write_file(Path(folder) / PAGE_FILE, render(view(result, link_from_disk)))
+    write_file(Path(folder) / PAGE_FILE, render(view(result, Path(folder), link_from_disk)))
 
 
 def render(data: dict[str, Any]) -> str:

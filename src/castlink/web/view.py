@@ -20,8 +20,17 @@ def link_from_disk(path: str) -> str:
     return Path(path).as_uri() if Path(path).is_absolute() else quote(Path(path).as_posix())
 
 
-def view(result: Result, link: Link) -> dict[str, Any]:
+def proxy_name(video: Path, kind: str) -> str:
+    """Where a playable copy of this version of the video is kept, within the result's folder."""
+    status = video.stat()
+    return f"cache/proxy-{status.st_size}-{int(status.st_mtime)}.{kind}"
+
+
+def view(result: Result, folder: Path, link: Link) -> dict[str, Any]:
     video = result.sources.video
+    if video and (folder / video).is_file():
+        proxies = (proxy_name(folder / video, kind) for kind in ("webm", "mp4"))
+        video = next((proxy for proxy in proxies if (folder / proxy).is_file()), video)
     return {
         "title": result.title or "Untitled",
         "video": link(video) if video else None,

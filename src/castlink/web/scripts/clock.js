@@ -31,7 +31,8 @@ const clock = {
 
   tick(before) {
     this.frame = requestAnimationFrame((now) => {
-      this.time = this.onVideo ? video.currentTime : this.time + Math.max(now - before, 0) / 1000;
+      const ownTime = clamp(this.time + (now - before) / 1000, this.time, this.span[1]);
+      this.time = this.onVideo ? video.currentTime : ownTime;
       emit("time");
       if (!this.onVideo && this.time >= this.span[1]) this.run(false);
       else this.tick(now);

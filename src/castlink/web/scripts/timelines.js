@@ -59,12 +59,13 @@ function presenceText(person) {
 }
 
 function personButton(person) {
-  return html(
+  const button = html(
     "button",
     { class: "who", title: person.label, onclick: () => select("person", person.key) },
     avatar(person),
     html("span", {}, nameText(person), html("small", {}, presenceText(person))),
   );
+  return Object.assign(button, { personKey: person.key });
 }
 
 function ruler() {
@@ -100,6 +101,10 @@ parts.push(() => {
     const hasLane = (person) => timed && person.tracks.length + person.lines > 0;
     showItems(rows, data.people.filter(hasLane), signature, row);
     showItems(others, data.people.filter((person) => !hasLane(person)), signature, personButton);
+  });
+  on("select", () => {
+    const buttons = [...byId("timelines").querySelectorAll(".who")];
+    markOnly(byId("timelines"), "selected", buttons.filter((button) => selected("person").includes(button.personKey)));
   });
   on("time", () => (playhead.style.translate = `${clamp(clock.share(clock.time), 0, 1) * 100}%`));
 });
