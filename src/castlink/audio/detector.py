@@ -28,13 +28,17 @@ SILENT_POWER = 1e-10
 
 def find_speech(path: StrPath, *, track: int | str | None = None, window: Span | None = None) -> Speech:
     """Where there is speech in a video or sound file. `track` is a number, counted from 1, or a language."""
+    return detect(read_samples(path, track, window, "Finding speech"), window.start if window else 0.0)
+
+
+def detect(blocks: Iterable[Samples], start: float = 0.0) -> Speech:
     probability, loudness = [np.empty(0, np.float32)], [np.empty(0, np.float32)]
-    for samples in _with_margins(read_samples(path, track, window, "Finding speech")):
+    for samples in _with_margins(blocks):
         logits = activations(features(mel_power(samples, WINDOW, HOP)), _weights())[-1]
         probability.append(0.5 + 0.5 * np.tanh(logits / 2))
         frames = samples[MARGIN : MARGIN + len(logits) * HOP].reshape(-1, HOP)
         loudness.append(10 * np.log10(np.einsum("ij,ij->i", frames, frames) / HOP + SILENT_POWER))
-    return Speech(np.concatenate(probability), np.concatenate(loudness), window.start if window else 0.0)
+    return Speech(np.concatenate(probability), np.concatenate(loudness), start)
 
 
 def features(power: Matrix) -> Matrix:
