@@ -1,7 +1,9 @@
 from . import bitext as bitext
 from . import learn as learn
+from .errors import CastlinkError as CastlinkError
 from .errors import InputError as InputError
 from .pipeline.job import name as name
+from .pipeline.review import Review as Review
 from .result import Result as Result
 from .result import load as load
 from .text.scripts import read_script as read_script

@@ -26,6 +26,7 @@ class Track:
     mouth: NDArray[np.float64] | None = None  # (n,): motion at each time, in any unit; NaN where unknown
     group: int | None = None  # tracks that editing shows to be one camera set-up of one person
     portrait: bytes | None = None  # its best face, as a JPEG
+    picture: str | None = None  # for a face in a still picture: that picture, relative to the result's folder
 
     @property
     def span(self) -> Span:

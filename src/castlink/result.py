@@ -3,14 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from castlink.cast import Person
 from castlink.dialogue import Line, Scene
-from castlink.errors import InputError
-from castlink.files import StrPath, check_file, write_file
+from castlink.files import StrPath
 from castlink.footage import Media, Shot
 from castlink.script import ElementType, MentionKind
+from castlink.stored import read_stored, write_stored
 
 FORMAT = 1
 RESULT_FILE = "names.json"
@@ -112,21 +110,9 @@ class Result:
     notes: tuple[str, ...] = ()  # what the user should know of this run
 
     def save(self, folder: StrPath) -> None:
-        write_file(Path(folder) / RESULT_FILE, msgspec.json.encode(self))
-
-
-@dataclass(frozen=True, slots=True)
-class _Header:
-    format: int
+        write_stored(Path(folder) / RESULT_FILE, self)
 
 
 def load(path: StrPath) -> Result:
     """Open a result, given its folder or its `names.json`."""
-    path = Path(path) / RESULT_FILE if Path(path).is_dir() else Path(path)
-    data = check_file(path).read_bytes()
-    try:
-        if (version := msgspec.json.decode(data, type=_Header).format) > FORMAT:
-            raise InputError(path, f"a newer castlink wrote this result (format {version}); upgrade to open it")
-        return msgspec.json.decode(data, type=Result)
-    except msgspec.DecodeError as error:
-        raise InputError(path, f"this is not a whole castlink result: {error}") from error
+    return read_stored(Path(path) / RESULT_FILE if Path(path).is_dir() else Path(path), Result, FORMAT, "result")

@@ -1,7 +1,6 @@
 """The results of costly stages, kept in the output folder under a key of their inputs, settings and model."""
 
 import hashlib
-import io
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -22,28 +21,42 @@ _ARRAY = 1  # MessagePack extension code
 
 
 class Cache:
-    def __init__(self, out: Path) -> None:
-        self._folder = out / CACHE_FOLDER
+    """With no output folder, nothing is kept."""
+
+    def __init__(self, out: Path | None) -> None:
+        self._folder = out and out / CACHE_FOLDER
 
     def fetch(self, stage: str, package: str, inputs: object, kind: type[T], compute: Callable[[], T]) -> T:
         """What `compute` gives, from disk if the `inputs` and the code of `package` are as before.
 
-        A damaged entry counts as missing. The stage's warnings are stored with it, and given again.
+        The stage's warnings are stored with it, and given again.
         """
+        if not self._folder:
+            return compute()
         key = hashlib.sha256(_encode((inputs, _code_digest(package)))).hexdigest()[:24]
         entry = self._folder / f"{stage}-{key}.msgpack"
-        try:
-            decoder = msgspec.msgpack.Decoder(tuple[kind, list[str]], ext_hook=_unpack_array, dec_hook=_as_is)  # type: ignore[valid-type]
-            value, notes = decoder.decode(zlib.decompress(entry.read_bytes()))
-        except (FileNotFoundError, zlib.error, msgspec.DecodeError):
-            with collect_notes() as notes:
-                value = compute()
-            write_file(entry, zlib.compress(_encode((value, notes)), level=1))
-            for old in sorted(self._folder.glob(f"{stage}-*"), key=lambda path: -path.stat().st_mtime)[ENTRIES_KEPT:]:
-                old.unlink(missing_ok=True)
-        else:
-            repeat_notes(notes)
+        if stored := read_entry(entry, tuple[kind, list[str]]):  # type: ignore[valid-type]
+            repeat_notes(stored[1])
+            return stored[0]
+        with collect_notes() as notes:
+            value = compute()
+        write_entry(entry, (value, notes))
+        for old in sorted(self._folder.glob(f"{stage}-*"), key=lambda path: -path.stat().st_mtime)[ENTRIES_KEPT:]:
+            old.unlink()
         return value
+
+
+def read_entry(path: Path, kind: type[T]) -> T | None:
+    """None if the entry is missing or damaged, which zlib's checksum shows."""
+    try:
+        data = zlib.decompress(path.read_bytes())
+        return msgspec.msgpack.decode(data, type=kind, ext_hook=_unpack_array, dec_hook=_as_is)
+    except (FileNotFoundError, zlib.error, msgspec.DecodeError):
+        return None
+
+
+def write_entry(path: Path, value: object) -> None:
+    write_file(path, zlib.compress(_encode(value), level=1))
 
 
 def fingerprint(path: Path) -> tuple[int, int, str]:
@@ -66,13 +79,12 @@ def _encode(value: object) -> bytes:
 def _pack_numpy(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
-    buffer = io.BytesIO()
-    np.save(buffer, value, allow_pickle=False)
-    return msgspec.msgpack.Ext(_ARRAY, buffer.getvalue())
+    return msgspec.msgpack.Ext(_ARRAY, msgspec.msgpack.encode((value.dtype.str, value.shape, value.tobytes())))
 
 
 def _unpack_array(code: int, data: memoryview) -> Any:
-    return np.load(io.BytesIO(data), allow_pickle=False)
+    dtype, shape, content = msgspec.msgpack.decode(data, type=tuple[str, list[int], bytearray])
+    return np.frombuffer(content, dtype).reshape(shape)
 
 
 def _as_is(kind: type, value: Any) -> Any:

@@ -1,0 +1,23 @@
+"""The sources of evidence. A cue is one function from an episode to `Evidence`; list it here and it is used."""
+
+from collections.abc import Callable, Iterator
+
+from castlink.naming.cues import editing, scenes, speech
+from castlink.naming.episode import Episode, Matrix
+from castlink.naming.evidence import Evidence
+
+Cue = Callable[[Episode], Iterator[Evidence]]
+MentionCue = Callable[[Episode, Matrix], Iterator[Evidence]]  # also takes the names of the mentions
+
+CUES: tuple[Cue, ...] = (
+    speech.speakers,
+    speech.mouths,
+    speech.listeners,
+    speech.conversations,
+    scenes.scene_casts,
+    scenes.scene_speakers,
+    editing.shared_frames,
+    editing.cuts,
+    editing.backgrounds,
+)
+MENTION_CUES: tuple[MentionCue, ...] = (scenes.descriptions, scenes.entrances_and_exits)

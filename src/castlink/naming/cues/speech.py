@@ -1,0 +1,107 @@
+"""What the lines say of who is on screen: speakers are, and so are the people they talk to."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+from scipy import sparse
+
+from castlink.dialogue import Line
+from castlink.naming.episode import Episode, Matrix
+from castlink.naming.evidence import Evidence
+from castlink.span import Span
+
+REPLY_GAP = 6.0  # seconds of silence after which the next speaker is no longer answering
+CONVERSATION_REACH = {"conversation": 4.0, "speaks nearby": 30.0}  # seconds over which a line's pull fades
+MOUTH_SAMPLES = 4  # fewer than this make a mouth's motion half as telling
+
+
+def speeches(episode: Episode) -> Iterator[Evidence]:
+    """Eq. 4: the speaker of each speech is on one of the tracks that overlap it."""
+    named = (line for line in episode.dialogue.lines if line.speaker)
+    runs = [list(run) for _, run in groupby(named, lambda line: (line.speaker, line.element))]
+    bags = episode.overlaps([Span(run[0].start, run[-1].end) for run in runs])
+    yield Evidence("speech", bags.sign(), episode.name_rows([run[0].speaker for run in runs]))
+
+
+def speakers(episode: Episode) -> Iterator[Evidence]:
+    """A face that is seen while someone speaks may be theirs, all the more if it is the only or the largest one."""
+    lines = episode.dialogue.lines
+    names, shares = _speaker_rows(episode), episode.shares(lines)
+    yield Evidence("speaking", shares, names)
+    prominence = episode.overlaps(lines).multiply(episode.boxes[:, 3] ** 2).tocsr()
+    prominence = prominence.multiply(1 / np.maximum(prominence.sum(axis=1), 1e-9)[:, None])
+    yield Evidence("in view while speaking", sparse.csr_array(prominence), names)
+    off_screen = episode.name_rows([line.speaker if line.off_screen else None for line in lines])
+    yield Evidence("off screen", shares, off_screen, absent=True)
+
+
+def mouths(episode: Episode) -> Iterator[Evidence]:
+    """A mouth that moves during a line is the speaker's, and a still one is a listener's."""
+    activity, names = mouth_activity(episode), _speaker_rows(episode)
+    yield Evidence("moving mouth", activity.maximum(0), names)
+    yield Evidence("still mouth", (-activity).maximum(0), names, absent=True)
+
+
+def listeners(episode: Episode) -> Iterator[Evidence]:
+    """Whoever spoke last, or answers next, is being talked to, and is shown listening."""
+    lines = episode.dialogue.lines
+    partners = sum(episode.name_rows([other and other.speaker for other in side], 0.5) for side in partners_of(lines))
+    yield Evidence("spoken to", episode.shares(lines), np.asarray(partners))
+
+
+def conversations(episode: Episode) -> Iterator[Evidence]:
+    """People are on screen around the times at which they speak, the more so the more they say."""
+    lines = episode.dialogue.lines
+    seconds = _speaker_rows(episode) * np.array([line.end - line.start for line in lines])[:, None]
+    for cue, reach in CONVERSATION_REACH.items():
+        talk = nearness(episode, lines, reach).T @ seconds
+        yield Evidence.by_track(cue, np.log1p(20 * talk / reach))
+
+
+def nearness(episode: Episode, lines: tuple[Line, ...] | list[Line], reach: float) -> sparse.csr_array:
+    """exp(-seconds between each line and each track / reach): (n_lines, n_tracks)."""
+    near = episode.overlaps(lines, 3 * reach).tocoo()
+    starts, ends = np.array([line.start for line in lines]), np.array([line.end for line in lines])
+    gaps = np.maximum(starts[near.row] - episode.ends[near.col], episode.starts[near.col] - ends[near.row])
+    near.data = np.exp(-np.maximum(gaps, 0) / reach)
+    return near.tocsr()
+
+
+def mouth_activity(episode: Episode) -> sparse.csr_array:
+    """From -1 (still) to 1 (talking) for each line and track. Ranks make it free of the tracker's unit."""
+    lines = episode.dialogue.lines
+    pairs = episode.overlaps(lines).tocoo()
+    motion, samples = np.zeros(pairs.nnz), np.zeros(pairs.nnz)
+    for index, (row, column) in enumerate(zip(pairs.row.tolist(), pairs.col.tolist(), strict=True)):
+        track = episode.tracks[column]
+        if track.mouth is not None:
+            values = track.mouth[slice(*track.times.searchsorted((lines[row].start, lines[row].end)))]
+            values = np.abs(values[np.isfinite(values)])
+            motion[index], samples[index] = values.sum() / max(len(values), 1), len(values)
+    measured = np.sort(motion[samples > 0])
+    rank = (measured.searchsorted(motion) + measured.searchsorted(motion, side="right")) / max(len(measured), 1) - 1
+    pairs.data = rank * np.sqrt(np.minimum(pairs.data, 2)) * samples / (samples + MOUTH_SAMPLES)
+    return pairs.tocsr()
+
+
+def partners_of(lines: tuple[Line, ...]) -> tuple[list[Line | None], list[Line | None]]:
+    """For each line, the nearest line of somebody else before it and after it, within one exchange."""
+
+    def scan(ordered: tuple[Line, ...]) -> list[Line | None]:
+        partners: list[Line | None] = []
+        for previous, line in zip((None, *ordered), ordered, strict=False):
+            if previous is None or max(line.start - previous.end, previous.start - line.end) > REPLY_GAP:
+                partners.append(None)
+            else:
+                partners.append(partners[-1] if previous.speaker == line.speaker else previous)
+        return partners
+
+    return scan(lines), scan(lines[::-1])[::-1]
+
+
+def _speaker_rows(episode: Episode) -> Matrix:
+    lines = episode.dialogue.lines
+    return episode.name_rows(
+        [line.speaker for line in lines], [line.confidence * (not line.off_screen) for line in lines]
+    )

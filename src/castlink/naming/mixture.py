@@ -1,0 +1,80 @@
+"""The default method: every cue, weighed by the episode itself, in a mixture over people."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from castlink.naming.alignment import align
+from castlink.naming.beliefs import Beliefs
+from castlink.naming.cues import CUES, MENTION_CUES, Cue, MentionCue
+from castlink.naming.cues.scenes import timed_mentions
+from castlink.naming.episode import Episode, Matrix
+from castlink.naming.evidence import Evidence
+from castlink.naming.faces import Faces
+from castlink.naming.identities import Identities
+from castlink.naming.mention_block import MentionBlock, spread_rows, subject_windows
+from castlink.naming.trust import Testimony
+
+ROUNDS = 4
+UNSEEN = 0.3  # the chance that a described person has no track in the description's window
+SIGHT_MARGIN = 2.0  # seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Mixture:
+    cues: tuple[Cue, ...] = CUES
+    mention_cues: tuple[MentionCue, ...] = MENTION_CUES
+    coreference: str = "default"
+    use_groups: bool = True
+    refit_trust: bool = True
+
+    def evidence(self, episode: Episode) -> list[Evidence]:
+        return [claims for cue in self.cues for claims in cue(episode)]
+
+    def mention_evidence(self, episode: Episode, mentions: Matrix) -> list[Evidence]:
+        return [claims for cue in self.mention_cues for claims in cue(episode, mentions)]
+
+    def rounds(self, episode: Episode) -> Iterator[Beliefs]:
+        """The beliefs after each round of naming the faces, then the mentions, then weighing the cues again."""
+        block = MentionBlock(episode, self.coreference)
+        mentions, _ = block.solve()
+        evidence = self.evidence(episode)
+        testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions))
+        faces = Faces.of(episode, use_groups=self.use_groups)
+        people = Identities(faces, testimony)
+        for number in range(ROUNDS):
+            people.improve()
+            tracks = people.track_labels
+            if number == ROUNDS // 2 - 1:
+                # Once only, since each side would otherwise hear its own guesses back as evidence.
+                mentions, _ = block.solve(sightings(episode, tracks))
+            if number < ROUNDS - 1:
+                testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions))
+                people.hear(testimony.refitted(tracks) if self.refit_trust else testimony)
+            yield Beliefs(
+                tracks,
+                mentions,
+                _alignment(episode, mentions, tracks),
+                people.track_clusters,
+                people.reasons(),
+                exclusive=True,
+                calibrated=True,
+            )
+
+
+def sightings(episode: Episode, tracks: Matrix) -> Matrix:
+    """Log-likelihood of each name for each mention, from who is on screen in its window."""
+    timed, windows = timed_mentions(episode)
+    seen = np.minimum(episode.overlaps(windows, SIGHT_MARGIN).sign() @ tracks, 1)
+    # People with no face of their own in the cast are among the strangers.
+    seen = np.maximum(seen, seen[:, -1:] * (tracks.sum(axis=0) < 1))
+    pull = np.zeros((len(episode.mentions), episode.null + 1))
+    pull[timed] = np.log(UNSEEN + (1 - UNSEEN) * seen)
+    return pull
+
+
+def _alignment(episode: Episode, mentions: Matrix, tracks: Matrix) -> sparse.csr_array:
+    subjects, windows = subject_windows(episode)
+    return spread_rows(align(windows, mentions[subjects], tracks), subjects, len(mentions))

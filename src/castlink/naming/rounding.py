@@ -1,0 +1,103 @@
+"""From beliefs to the names that a result gives."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from castlink.naming.baselines import candidates
+from castlink.naming.beliefs import Beliefs
+from castlink.naming.cues.editing import together
+from castlink.naming.episode import Episode
+from castlink.result import Ambiguity, NamedMention, NamedTrack, Reason
+from castlink.span import Span
+
+LEAST_CONFIDENCE = 0.4  # below this, a calibrated method says "unknown"
+LEAST_REASON = 0.3  # nats
+REASONS_KEPT = 5
+LEAST_AMBIGUITY = 0.1
+MENTION_MARGIN = 2.0  # seconds
+
+
+def track_columns(episode: Episode, beliefs: Beliefs) -> NDArray[np.int_]:
+    """Each track's likeliest name (sec. 5). The surest choose first, where one frame cannot hold a name twice."""
+    labels = beliefs.tracks.copy()
+    if beliefs.calibrated:
+        labels[:, :-1] *= labels[:, :-1] >= LEAST_CONFIDENCE
+    labels[:, -1] += 1e-9
+    pinned = list(episode.pinned_tracks)
+    labels[pinned, [episode.cast.columns.get(name or "", episode.null) for name in episode.pinned_tracks.values()]] = 2
+    if beliefs.exclusive and len(labels):
+        others = together(episode)
+        for track in np.argsort(-labels.max(axis=1), kind="stable"):
+            if (column := labels[track].argmax()) != episode.null:
+                rivals = others.indices[others.indptr[track] : others.indptr[track + 1]]
+                labels[np.setdiff1d(rivals, pinned), column] = 0
+    return labels.argmax(axis=1)
+
+
+def named_tracks(episode: Episode, beliefs: Beliefs) -> tuple[NamedTrack, ...]:
+    columns = track_columns(episode, beliefs)
+    strangers = _strangers(episode, beliefs, columns)
+    return tuple(
+        NamedTrack(
+            track.id,
+            episode.name_at(column),
+            1.0 if index in episode.pinned_tracks else round(float(beliefs.tracks[index, column]), 4),
+            track.times.round(3).tolist(),
+            list(map(tuple, track.boxes.round(4).tolist())),
+            stranger=strangers.get(index),
+            picture=track.picture,
+            evidence=(Reason("corrected", 1.0),)
+            if index in episode.pinned_tracks
+            else _reasons(beliefs, index, column),
+        )
+        for index, (track, column) in enumerate(zip(episode.tracks, columns.tolist(), strict=True))
+    )
+
+
+def named_mentions(episode: Episode, beliefs: Beliefs, tracks: tuple[NamedTrack, ...]) -> tuple[NamedMention, ...]:
+    """A mention's track is the one aligned to it if that has its name, or else the nearest that has."""
+    windows = [episode.window(mention.element) or Span(-np.inf, -np.inf) for mention in episode.mentions]
+    closeness = episode.overlaps(windows, MENTION_MARGIN)
+    if beliefs.alignment is not None:
+        closeness = closeness + 1e6 * beliefs.alignment
+    mentions = []
+    for index, (mention, column) in enumerate(zip(episode.mentions, beliefs.mentions.argmax(axis=1), strict=True)):
+        name, row = episode.name_at(column), slice(*closeness.indptr[index : index + 2])
+        nearest = closeness.indices[row][np.argsort(-closeness.data[row], kind="stable")]
+        track = next((tracks[near].id for near in nearest if name and tracks[near].name == name), None)
+        confidence = round(float(beliefs.mentions[index, column]), 4)
+        mentions.append(NamedMention(mention.span, mention.text, mention.kind, name, confidence, track))
+    return tuple(mentions)
+
+
+def ambiguity_network(episode: Episode, tracks: tuple[NamedTrack, ...]) -> tuple[Ambiguity, ...]:
+    named = episode.name_rows([track.name for track in tracks])
+    shares = named.T @ candidates(episode) / np.maximum(named.sum(axis=0), 1)[:, None]
+    np.fill_diagonal(shares, 0)
+    names = episode.cast.names
+    edges = np.argwhere(shares >= LEAST_AMBIGUITY)
+    return tuple(Ambiguity(names[one], names[other], round(float(shares[one, other]), 3)) for one, other in edges)
+
+
+def _strangers(episode: Episode, beliefs: Beliefs, columns: NDArray[np.int_]) -> dict[int, str]:
+    """Number the faces that recur with no name, in order of appearance."""
+    if beliefs.clusters is None:
+        return {}
+    unnamed = defaultdict(list)
+    for index in np.flatnonzero((columns == episode.null) & (beliefs.clusters >= 0)).tolist():
+        unnamed[beliefs.clusters[index]].append(index)
+    sizes = Counter(beliefs.clusters.tolist())
+    groups = [members for cluster, members in unnamed.items() if 2 * len(members) > sizes[cluster]]
+    return {index: f"Unknown {number}" for number, members in enumerate(groups, start=1) for index in members}
+
+
+def _reasons(beliefs: Beliefs, track: int, column: int) -> tuple[Reason, ...]:
+    """The cues that weigh most for the name against its closest rival."""
+    if not beliefs.reasons or beliefs.tracks.shape[1] < 2:
+        return ()
+    rival = next(other for other in np.argsort(-beliefs.tracks[track]) if other != column)
+    weights = [(float(odds[track, column] - odds[track, rival]), cue) for cue, odds in beliefs.reasons.items()]
+    weights.sort(key=lambda pair: -abs(pair[0]))
+    return tuple(Reason(cue, round(weight, 1)) for weight, cue in weights[:REASONS_KEPT] if abs(weight) >= LEAST_REASON)
