@@ -88,9 +88,7 @@ def sample_result():
 def write_video(path, codec="libvpx"):
     """A picture whose grey level is 30 times the time, over a tone whose loudness is a tenth of the time."""
     with av.open(path, "w") as container:
-        picture = container.add_stream(
-            codec, RATE, {"qmin": "4", "qmax": "4"}, width=WIDTH, height=HEIGHT, pix_fmt="yuv420p"
-        )
+        picture = container.add_stream(codec, RATE, bit_rate=2_000_000, width=WIDTH, height=HEIGHT, pix_fmt="yuv420p")
         sound = container.add_stream("flac", 8000, layout="mono")
         for number in range(RATE * SECONDS):
             pixels = np.full((HEIGHT, WIDTH, 3), 30 * number // RATE, np.uint8)

@@ -17,12 +17,11 @@ def review(
     browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
 ) -> None:
     """Check and correct a result in the browser. Each correction is saved at once."""
-    from castlink.pipeline.review import Review
     from castlink.web.desk import Desk
     from castlink.web.server import LOOPBACK, create_server, listen
 
     with listen(port) as listener:
-        server = create_server(Desk(Review(folder), folder))
+        server = create_server(Desk(folder.parent if folder.is_file() else folder))
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         typer.echo(f"Reviewing {folder} at {address} (Ctrl+C stops)")
         if browser and sys.stdout.isatty():

@@ -1,11 +1,11 @@
 """A face data set: a folder of JPEGs for each name, and a table of where each came from."""
 
 import re
-import secrets
 import shutil
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -41,12 +41,13 @@ def write_faces(result: Result, folder: Path, path: Path) -> None:
     faces = _cut_from_video(video, tracks) if video and from_video else _portraits(folder, tracks)
     folders = distinct_spellings((str(track.name) for track in tracks), _folder_name)
 
-    scratch = path.resolve().with_name(f".partial-{secrets.token_hex(6)}")
-    try:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".faces-", dir=path.parent) as name:
+        scratch = Path(name)
         rows = []
         for number, (track, time, jpeg) in enumerate(faces):
             file = Path(folders[str(track.name)], f"{number:06}.jpg")
-            (scratch / file.parent).mkdir(parents=True, exist_ok=True)
+            (scratch / file.parent).mkdir(exist_ok=True)
             (scratch / file).write_bytes(jpeg)
             rows.append((file.as_posix(), track.name, track.confidence, track.id, time))
         if not rows:
@@ -54,9 +55,7 @@ def write_faces(result: Result, folder: Path, path: Path) -> None:
         (scratch / "metadata.csv").write_bytes(to_csv(["file_name", "name", "confidence", "track", "time"], rows))
         path.mkdir(exist_ok=True)
         for entry in list(scratch.iterdir()):
-            entry.rename(path / entry.name)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+            shutil.move(entry, path)
 
 
 def _folder_name(name: str) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import astuple
 from pathlib import Path
 
+from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
 from castlink.result import RESULT_FILE, Result
 
-OWN_ENTRIES = {RESULT_FILE, "index.html", "corrections.json", "cache", "portraits"}
+OWN_ENTRIES = {RESULT_FILE, "index.html", CORRECTIONS_FILE, "cache", "portraits"}
 
 
 def check_target(path: Path, result: Result, folder: Path) -> None:

@@ -1,21 +1,19 @@
 """One result under review, shared by all the tabs that show it."""
 
 import hashlib
-import secrets
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from castlink.errors import CastlinkError, InputError
+from castlink.pipeline.review import Review
+from castlink.result import RESULT_FILE
 from castlink.video import probe
 from castlink.web.edits import EditRequest, apply
 from castlink.web.page import write_page
 from castlink.web.proxy import Proxy, ProxyKind
 from castlink.web.view import view
-
-if TYPE_CHECKING:
-    from castlink.pipeline.review import Review
 
 QUESTIONS = 60
 PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".avif", ".tif", ".tiff"}
@@ -26,36 +24,39 @@ class OutdatedError(CastlinkError):
 
 
 class Desk:
-    def __init__(self, review: "Review", folder: Path) -> None:
-        self._review, self.folder = review, folder
+    def __init__(self, folder: Path) -> None:
+        self._review = Review(folder)
+        self.folder = self._review.folder
+        self._written = self._last_written()
         self._lock = threading.RLock()
-        self._run = secrets.token_hex(4)  # A page left open from an earlier server must not pass as current.
         self._files: dict[str, Path] = {}
         self._media: set[Path] = set()
         self._proxies: dict[ProxyKind, Proxy] = {}
 
-    @property
     def revision(self) -> str:
-        return f"{self._run}-{self._review.revision}"
+        """Of the result on disk, which a rerun, Python or another server may have changed."""
+        with self._lock:
+            if self._last_written() != self._written:
+                self._review = Review(self.folder)
+                self._written = self._last_written()
+            return self._review.revision
 
     def view(self) -> dict[str, Any]:
         with self._lock:
             state = {
-                "revision": self.revision,
+                "revision": self.revision(),
                 "questions": self._review.questions(QUESTIONS),
-                "misfits": [str(misfit) for misfit in self._review.misfits],
+                "misfits": self._review.misfits,
             }
             return view(self._review.result, self.folder, self._link) | {"review": state}
 
     def correct(self, request: EditRequest) -> dict[str, Any]:
         with self._lock:
-            if request.revision != self.revision:
+            if request.revision != self.revision():
                 raise OutdatedError("Not saved: the result had changed elsewhere. This page is now up to date.")
-            return {"changes": apply(request.edit, self._review), "view": self.view()}
-
-    def write_static_page(self) -> None:
-        with self._lock:
-            write_page(self._review.result, self.folder)
+            changes = apply(request.edit, self._review)
+            self._written = self._last_written()
+            return {"changes": changes, "view": self.view()}
 
     def file(self, key: str) -> Path | None:
         """A file that the page links to. A result may come from anyone, so it must be a picture, video or sound."""
@@ -82,12 +83,15 @@ class Desk:
                 return {"done": proxy.share_done}
             if proxy.job.exception():
                 self._proxies.pop(kind).job.result()  # Raises it, and lets the next request try again.
-            self.write_static_page()
+            write_page(self._review.result, self.folder)  # The page on disk plays the copy too.
             return {"video": self._link(proxy.name)}
 
     def close(self) -> None:
         for proxy in self._proxies.values():
             proxy.cancel()
+
+    def _last_written(self) -> int:
+        return (self.folder / RESULT_FILE).stat().st_mtime_ns
 
     def _link(self, path: str) -> str:
         """Files are asked for by key, so no request ever names a path."""

@@ -1,11 +1,10 @@
 """The corrections that the page can send, checked for shape before they reach the model."""
 
-from typing import TYPE_CHECKING, Annotated, assert_never
+from typing import Annotated, assert_never
 
 from msgspec import Meta, Struct
 
-if TYPE_CHECKING:
-    from castlink.pipeline.review import Changes, Review
+from castlink.pipeline.review import Changes, Review
 
 Ids = Annotated[list[int | str], Meta(min_length=1)]
 Index = Annotated[int, Meta(ge=0)]
@@ -47,7 +46,7 @@ class EditRequest(Struct):
     edit: Edit
 
 
-def apply(edit: Edit, review: "Review") -> "Changes":
+def apply(edit: Edit, review: Review) -> Changes:
     match edit:
         case NameTracks(ids, name):
             return review.name_tracks(ids, name)

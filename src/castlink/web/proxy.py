@@ -39,7 +39,7 @@ class Proxy:
     def _make(self) -> None:
         if self._path.is_file():
             return
-        for older in self._path.parent.glob(f"proxy-*.{self._kind}"):
+        for older in self._path.parent.glob(f"*.{self._kind}"):  # of another version, or left by a killed server
             older.unlink()
         media = self._media
         if self._kind == "mp4" and rewrap(self._video, media, self._path, advance=self._advance):

@@ -3,13 +3,11 @@
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 import av
 import msgspec
 import uvicorn
 from starlette.applications import Starlette
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -55,7 +53,7 @@ def _create_app(desk: Desk) -> Starlette:
         return HTMLResponse(render(desk.view()))
 
     def view(request: Request) -> Response:
-        return _json({} if request.query_params.get("unless") == desk.revision else {"view": desk.view()})
+        return _json({} if request.query_params.get("unless") == desk.revision() else {"view": desk.view()})
 
     def file(request: Request) -> Response:
         path = desk.file(request.path_params["key"])
@@ -63,7 +61,7 @@ def _create_app(desk: Desk) -> Starlette:
 
     async def edit(request: Request) -> Response:
         answer = await run_in_threadpool(desk.correct, msgspec.json.decode(await request.body(), type=EditRequest))
-        return _json(answer, background=BackgroundTask(desk.write_static_page))
+        return _json(answer)
 
     async def proxy(request: Request) -> Response:
         kind = msgspec.json.decode(await request.body(), type=ProxyRequest).kind
@@ -98,5 +96,5 @@ def _create_app(desk: Desk) -> Starlette:
     )
 
 
-def _json(content: object, **options: Any) -> Response:
-    return Response(msgspec.json.encode(content), media_type="application/json", **options)
+def _json(content: object, status_code: int = 200) -> Response:
+    return Response(msgspec.json.encode(content), status_code, media_type="application/json")

@@ -23,7 +23,7 @@ def link_from_disk(path: str) -> str:
 def proxy_name(video: Path, kind: str) -> str:
     """Where a playable copy of this version of the video is kept, within the result's folder."""
     status = video.stat()
-    return f"cache/proxy-{status.st_size}-{int(status.st_mtime)}.{kind}"
+    return f"cache/proxies/{status.st_size}-{int(status.st_mtime)}.{kind}"
 
 
 def view(result: Result, folder: Path, link: Link) -> dict[str, Any]:
