@@ -20,7 +20,11 @@ from castlink.video.picture import Box, Image, cut_out
 SEARCH_STEP, CLOSE_STEP = 1.2, 1.1  # from one size of window to the next
 CLOSE_FACE, CLOSE_AREA = 52, 104  # pixels across a face, and across the area around it, when it is examined
 CLOSE_SIZES = (40, 40), (68, 68)
-EVEN_VOTES = 14  # overlapping windows at which a find is as often false as true
+# The votes (overlapping windows) at which a find is as often false as true. Skin of every shade is redder than it is
+# green, so they fall with log(red / green); a picture with no colour gets the middle figure.
+REDNESS, EVEN_VOTES = (0.12, 0.28, 0.42), (24, 10, 5)
+COLOURLESS = 3.0  # grey levels between a picture's red and green
+SURE_VOTES = 30  # a frontal face with so many needs no second opinion
 SAME_PLACE = 0.5
 MOST_PLACES = 12
 
@@ -51,7 +55,7 @@ VIEWS = LEFT, FRONTAL, RIGHT
 
 class Cascades:
     height = 384
-    patience = 2.0
+    patience = 3.0
 
     def __init__(self) -> None:
         self._local = threading.local()  # A classifier holds the picture that it is searching.
@@ -75,13 +79,16 @@ class Cascades:
         scale = place[3] / CLOSE_FACE
         corner = place[:2] + place[2:] / 2 - scale * CLOSE_AREA / 2
         area = cut_out(grey, np.array([*corner, scale * CLOSE_AREA, scale * CLOSE_AREA]), (CLOSE_AREA, CLOSE_AREA))
-        finds = [(*find, view) for view in VIEWS for find in self._search(view, area, CLOSE_STEP, *CLOSE_SIZES)]
+        finds: list[tuple[int, Box, View]] = []
+        for view in (FRONTAL, LEFT, RIGHT):
+            if all(votes < SURE_VOTES for votes, _, _ in finds):
+                finds += [(*find, view) for find in self._search(view, area, CLOSE_STEP, *CLOSE_SIZES)]
         if not finds:
             return None
         _, box, view = max(finds, key=lambda find: find[0] * (2 if find[2] is FRONTAL else 1))
         votes = sum(count for count, other, _ in finds if overlaps(box, other) > SAME_PLACE)
-        detection = Detection(box, box[:2] + view.points * box[2:], float(np.log(votes / EVEN_VOTES)))
-        return detection.moved(np.array([scale, scale]), corner)
+        box = np.concatenate([corner + scale * box[:2], scale * box[2:]])
+        return Detection(box, box[:2] + view.points * box[2:], float(np.log(votes / _even_votes(image, box))))
 
     def _search(
         self, view: View, grey: Image, step: float, smallest: tuple[int, int], largest: tuple[int, int]
@@ -96,6 +103,14 @@ class Cascades:
         if view.mirrored:
             boxes[:, 0] = grey.shape[1] - boxes[:, 0] - boxes[:, 2]
         return sorted(zip(map(int, votes), boxes, strict=True), key=lambda find: tuple(find[1]))
+
+
+def _even_votes(image: Image, box: Box) -> float:
+    red, green = image[::8, ::8, 0], image[::8, ::8, 1]
+    if cv2.absdiff(red, green).mean() < COLOURLESS:
+        return EVEN_VOTES[1]
+    middle = cut_out(image, np.concatenate([box[:2] + box[2:] / 4, box[2:] / 2]), (12, 12)) + 4.0
+    return float(np.interp(np.median(np.log(middle[..., 0] / middle[..., 1])), REDNESS, EVEN_VOTES))
 
 
 def _distinct(boxes: Sequence[NDArray[np.float64]]) -> list[int]:

@@ -14,8 +14,8 @@ GAP_COST = 1.0  # a second
 DRIFT = 0.25  # face heights by which a box may move in no time at all,
 SPEED = 1.2  # and in each second, at a cost of one half
 SIZE_DRIFT = 0.3  # the same for the logarithm of its height
-LINK_REWARD = 0.6  # a detection that recurs is likelier to be real
-LEAST_SCORE = 1.2
+LINK_REWARD = 0.75  # a detection that recurs is likelier to be real
+LEAST_SCORE = 1.0
 SAME_PLACE = 0.5  # overlap
 DEAREST_LINK = 3.0  # so that a long path cannot pay for a jump to another face
 

@@ -12,7 +12,7 @@ from castlink.video.picture import Image
 
 STRIDES = (8, 16, 32)
 FAINTEST = 0.4  # a score low enough for profiles; the tracker sorts out what else it lets in
-EVEN_ODDS = 0.62  # the score at which a detection is as often false as true
+EVEN_ODDS = 0.66  # the score at which a detection is as often false as true
 SAME_FACE = 0.3  # intersection over union
 
 

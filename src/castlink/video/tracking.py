@@ -15,6 +15,7 @@ from castlink.video.mouth import mouth_motion
 from castlink.video.picture import shrink
 from castlink.video.sampling import Sample
 
+SURE_ODDS = 0.7  # A pattern on the wall recurs as a face does, but is never once seen this surely.
 PORTRAIT = 128
 PORTRAIT_QUALITY = 82
 POOR_VIEW = 0.6  # of the best view's quality: such a view would only blur the embedding
@@ -25,7 +26,9 @@ TIME_STEP = 0.001  # a track ends this long before the next shot begins
 
 def track_faces(samples: Sequence[Sample], patience: float, embedder: Embedder) -> list[Track]:
     """The tracks in consecutive samples of one shot, each with its mean description for an embedding."""
-    return [make_track(trail, samples, embedder) for trail in extend(_trails(samples), samples, patience)]
+    trails = extend(_trails(samples), samples, patience)
+    real = [trail for trail in trails if any(face.odds > SURE_ODDS for face in trail.faces.values())]
+    return [make_track(trail, samples, embedder) for trail in real]
 
 
 def _trails(samples: Sequence[Sample]) -> list[Trail]:
