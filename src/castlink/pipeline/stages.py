@@ -38,7 +38,7 @@ class Job:
     cast: Path | None = None
     out: Path | None = None
     method: str = "mixture"
-    models: Models = Models()
+    models: Models
     window: Span | None = None
     subtitle_track: int | str | None = None
     audio_track: int | str | None = None
