@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.mentions import DEVELOPMENT_SCREENPLAYS, SCREENPLAYS
-from castlink.evaluate.mentions import GoldMention, read_gold_mentions
+from benchmarks.mentions import DEVELOPMENT, labelled_script
+from castlink.evaluate.mentions import GoldMention
 from castlink.files import write_file
 from castlink.mentions import Mentions
 from castlink.models import Models
@@ -20,7 +20,6 @@ from castlink.naming.coreference.discourse import FORMS
 from castlink.naming.coreference.ranker import PERSON_FEATURES, WEIGHTS_FILE, Ranker, Weights
 from castlink.script import Script
 from castlink.text.mentions import find_mentions
-from castlink.text.scripts import read_script
 
 ROUNDS = 2
 ITERATIONS = 120
@@ -47,16 +46,17 @@ def right_names(script: Script, mentions: Mentions, gold: Sequence[GoldMention])
 
     A mention with no label is of a minor character, so any entry that stands for no labelled one is right.
     """
-    character_at = {
-        place: label.name for label in sorted(gold, key=lambda g: g.span[0] - g.span[1]) for place in range(*label.span)
-    }
+    longest_first = sorted(gold, key=lambda label: label.span[0] - label.span[1])
+    character_at = {place: label.name or None for label in longest_first for place in range(*label.span)}
     characters = [character_at.get(item.span[1] - 1) for item in mentions.items]
     votes = defaultdict(Counter)
     for traits, character in zip(mentions.traits, characters, strict=True):
         votes[traits.label][character] += 1
     for turn in mentions.turns:
         votes[turn.name][character_at.get(script.elements[turn.element].span[0] + 1)] += 1
-    meanings = [next(iter(votes[name].most_common(1)), [None])[0] for name in mentions.cast.names] + [None]
+    labelled = {label.name for label in gold}
+    usual = {name: counts.most_common(1)[0][0] for name, counts in votes.items()}
+    meanings = [name.lower() if name.lower() in labelled else usual.get(name) for name in mentions.cast.names] + [None]
     right = np.array([[meaning == character for meaning in meanings] for character in characters])
     right[~right.any(axis=1), -1] = True
     return right
@@ -139,10 +139,10 @@ def save(weights: Weights, pair_features: list[str]) -> None:
 
 def main() -> None:
     screenplays = []
-    for title in DEVELOPMENT_SCREENPLAYS:
-        script = read_script(SCREENPLAYS / f"{title}.txt")
+    for title in DEVELOPMENT:
+        script, gold = labelled_script(title)
         mentions = find_mentions(script, Models())
-        screenplays.append((mentions, right_names(script, mentions, read_gold_mentions(SCREENPLAYS / f"{title}.csv"))))
+        screenplays.append((mentions, right_names(script, mentions, gold)))
     save(*fit(screenplays))
 
 

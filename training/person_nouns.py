@@ -13,8 +13,6 @@ from castlink.text.parsing.words import lexicon
 
 # WordNet's lexicographer files
 ANIMALS, PEOPLE = "05", "18"
-# A noun counts as "sometimes" a person when one of its first senses is.
-FIRST_SENSES = 3
 
 
 def main(folder: Path) -> None:
@@ -23,18 +21,16 @@ def main(folder: Path) -> None:
     # Named individuals (@i) and slurs have no place in the list.
     unwanted = (" @i ", "slur", "offensive", "derogatory", "obscene", "disparaging")
     kinds = {line[:8]: line[9:11] for line in lines if not any(mark in line for mark in unwanted)}
-    groups: dict[str, list[str]] = {"person": [], "sometimes": [], "animal": []}
+    groups: dict[str, list[str]] = {"person": [], "animal": []}
     for line in (folder / "index.noun").read_text().splitlines():
         word, _, count, *rest = line.split() if not line.startswith("  ") else ("", "", "0")
         if not word.isalpha() or len(word) < 3:
             continue
-        senses = [kinds.get(offset) for offset in rest[-int(count) :]]
-        if senses[0] == PEOPLE:
+        first_sense = kinds.get(rest[-int(count)])
+        if first_sense == PEOPLE:
             groups["person"].append(word)
-        elif senses[0] == ANIMALS and word in lexicon():
+        elif first_sense == ANIMALS and word in lexicon():
             groups["animal"].append(word)
-        elif PEOPLE in senses[:FIRST_SENSES] and word in lexicon():
-            groups["sometimes"].append(word)
     blocks = [f"[{name}]\n{textwrap.fill(' '.join(words), 120)}" for name, words in groups.items()]
     write_file(NOUNS_FILE, "\n".join([*(f"# {line}".rstrip() for line in notice), *blocks, ""]))
 

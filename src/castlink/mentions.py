@@ -7,6 +7,8 @@ from castlink.cast import Cast, Gender
 from castlink.script import Mention
 
 Role = Literal["subject", "object", "oblique", "possessor", "other"]
+# Whether the words around a pronoun point to the one who acts ("shakes his head") or away ("grabs his arm").
+Reach = Literal["inward", "outward"]
 Form = Literal[
     "subjective",  # he
     "objective",  # him
@@ -37,7 +39,9 @@ class Traits:
     capitals: bool = False  # as screenplays write somebody who is new
     subordinate: bool = False  # outside the sentence's main clause
     aside: bool = False  # in a parenthetical of a speech
+    owns_subject: bool = False  # "Her eyes close"
     preposition: str = ""
+    reach: Reach | None = None
     agent: int | None = None  # who does the action that this mention is part of
     agentless: bool = False  # that action has no written subject: "(looks at him)"
     owner: int | None = None  # the "her" of "her guard"

@@ -57,6 +57,9 @@ class Discourse:
         self.speaker = np.maximum.accumulate(np.where(self.is_turn, np.arange(len(self)), -1))  # the latest turn
         # In "(looks at him)" it is the speaker who looks.
         by_speaker = (self.values("aside") & self.values("agentless")).astype(bool)
+        # In "Turns. Looks at him." it is the latest subject.
+        leads = self.has_role("subject") & ~self.is_turn & (self.values("subordinate") == 0)
+        self.topic = np.r_[-1, np.maximum.accumulate(np.where(leads, np.arange(len(self)), -1))][:-1]
         self.agent = np.where(by_speaker, self.speaker, self._links("agent"))
 
     def __len__(self) -> int:

@@ -39,6 +39,16 @@ PERSON_FEATURES = (
     "log share of script",
     "silent",
     "is agent",
+    "is agent, inward",
+    "is agent, outward",
+    "is agent, after a patient",
+    "is agent, of a subordinate",
+    "is unwritten agent",
+    "is unwritten agent, inward",
+    "is unwritten agent, outward",
+    "named later in sentence",
+    "named later in clause",
+    "named next",
     "is owner",
     "called so before",
 )
@@ -111,6 +121,23 @@ class Ranker:
         shares[[text.cast.columns[name] for name in traits.fits]] = 1
         speaks, named, share = presence.scenes[traits.scene]
         agent, owner = text.agent[node], text.owner[node]
+        acts = names[agent] * (1 - null) if agent >= 0 else nobody
+        topic = text.topic[node]
+        carries_on = names[topic] * (1 - null) if traits.agentless and agent < 0 <= topic else nobody
+        inward, outward = traits.reach == "inward", traits.reach == "outward"
+        before = text.traits[node - 1]
+        after_patient = (
+            node - 1 != agent
+            and before.role in ("object", "oblique")
+            and (before.sentence, before.clause) == (traits.sentence, traits.clause)
+        )
+        later = np.zeros((3, text.null + 1))
+        for other in range(node + 1, min(node + 1 + AHEAD, len(text))):
+            column, gap = text.settled[other], text.sentence[other] - text.sentence[node]
+            if column >= 0 and other != agent and gap <= 1:
+                later[0, column] = gap == 0
+                later[1, column] = gap == 0 and text.traits[other].clause == traits.clause
+                later[2, column] = gap == 1 and not text.is_turn[other] and text.traits[other].role == "subject"
         return np.array(
             [
                 null,
@@ -128,7 +155,15 @@ class Ranker:
                 share,
                 presence.share,
                 presence.silent,
-                names[agent] * (1 - null) if agent >= 0 else nobody,
+                acts,
+                acts * inward,
+                acts * outward,
+                acts * after_patient,
+                acts * traits.subordinate,
+                carries_on,
+                carries_on * inward,
+                carries_on * outward,
+                *later,
                 names[owner] * (1 - null) if owner >= 0 else nobody,
                 called / (called.sum() + 1),
             ]

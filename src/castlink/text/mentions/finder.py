@@ -8,10 +8,11 @@ from castlink.mentions import Mentions, Traits, Turn
 from castlink.models import Models
 from castlink.script import Element, Mention, Script
 from castlink.text.mentions import nouns
-from castlink.text.mentions.extras import silent_names, silent_roles
+from castlink.text.mentions.extras import doubtful_nouns, silent_names, silent_roles
 from castlink.text.mentions.genders import infer_genders
-from castlink.text.mentions.names import Names, words_of
+from castlink.text.mentions.names import Names, spelling_of
 from castlink.text.mentions.phrases import Phrase, find_phrases
+from castlink.text.mentions.reach import reach_of
 from castlink.text.parsing import Parser
 
 _DESCRIPTIVE = ("description", "heading", "parenthetical")
@@ -26,18 +27,22 @@ def mentions_by(parser: Parser, script: Script, scenes: Collection[int] | None =
     elements = {i: element for i, element in enumerate(script.elements) if scenes is None or element.scene in scenes}
     prose = {index: element for index, element in elements.items() if element.type in _DESCRIPTIVE}
     names = Names(script.cast, " ".join(element.text for element in prose.values()))
-    passages = parser.parse(script.text, [element.span for element in prose.values()], names.words)
+    passages = parser.parse(script.text, [element.span for element in prose.values()], names.spellings)
     sentences = [sentence for passage in passages for sentence in passage]
     homes = [index for index, passage in zip(prose, passages, strict=True) for _ in passage]
 
     names.learn_full_names(sentences)
-    strangers = silent_names([phrase for sentence in sentences for phrase in find_phrases(sentence, names)])
+    strangers = silent_names(
+        [phrase for sentence in sentences for phrase in find_phrases(sentence, names)], names.usage
+    )
     for person in strangers:
-        names.add(words_of(person.name), person.name)
+        names.add(spelling_of(person.name), person.name)
     found = [
         [phrase for phrase in find_phrases(sentence, names) if _is_mention(phrase, prose[home])]
         for sentence, home in zip(sentences, homes, strict=True)
     ]
+    doubtful = doubtful_nouns([phrase for phrases in found for phrase in phrases])
+    found = [[p for p in phrases if p.kind != "nominal" or p.noun not in doubtful] for phrases in found]
     extras = silent_roles([phrase for phrases in found for phrase in phrases])
     people = {person.name: person for person in script.cast}
     for person in (*strangers, *extras):
@@ -62,14 +67,17 @@ def mentions_by(parser: Parser, script: Script, scenes: Collection[int] | None =
 
 def _is_mention(phrase: Phrase, element: Element) -> bool:
     if phrase.kind == "name":
-        return bool(phrase.people)
+        # "The Byron estate" is not Byron.
+        word = phrase.sentence[phrase.head]
+        has_article = any(before.tag == "DT" for before in phrase.sentence[max(0, phrase.first - 1) : phrase.first])
+        return bool(phrase.people) and not (word.relation == "compound" and (has_article or element.type == "heading"))
     # The guard of "INT. GUARD'S HUT" need not be there.
     return element.type != "heading" or not element.text.isupper() or phrase.label is not None
 
 
 def _mention(phrase: Phrase, element: int, text: str) -> Mention:
     begin, end = phrase.span
-    name = phrase.label if phrase.kind == "name" else None
+    name = phrase.label if phrase.kind == "name" and len(phrase.people) == 1 else None
     return Mention((begin, end), text[begin:end], phrase.kind, element, phrase.role == "subject", name)
 
 
@@ -93,7 +101,9 @@ def _traits(phrases: Sequence[Phrase], element: Element, sentence: int, offset: 
             capitals=phrase.capitals,
             subordinate=phrase.subordinate,
             aside=element.type == "parenthetical",
+            owns_subject=phrase.owns_subject,
             preposition=phrase.preposition,
+            reach=reach_of(phrase),
             agent=None if agent == phrase.head else at.get(agent),
             agentless=agent is None,
             owner=at.get(phrase.owner),

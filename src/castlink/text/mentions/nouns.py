@@ -5,7 +5,7 @@ from pathlib import Path
 
 from castlink.cast import Gender
 from castlink.mentions import Form
-from castlink.text.cast import gender_of_word
+from castlink.text.cast import gender_of_word, vocabulary
 
 NOUNS_FILE = Path(__file__).with_name("nouns.txt")
 
@@ -26,7 +26,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 # These say that somebody is there, and nothing of who.
-VAGUE = _words("figure someone somebody person stranger silhouette corpse creature")
+VAGUE = _words("one figure someone somebody person stranger silhouette corpse creature")
 GENERIC = VAGUE | _words("man woman boy girl guy lady kid child gentleman fellow teenager teen youth baby")
 # These name somebody by way of somebody else.
 KIN = _words(
@@ -34,17 +34,23 @@ KIN = _words(
     "niece cousin grandfather grandmother grandson granddaughter girlfriend boyfriend friend partner lover companion "
     "opponent attacker victim enemy"
 )
-_FEMALE = _words("wife daughter mom mum mommy niece grandmother granddaughter girlfriend bride widow maid nun gal")
-_MALE = _words("husband son dad daddy nephew grandfather grandson boyfriend groom monk priest fellow lad dude")
+PETS = _words("dog puppy cat kitten horse")
 # WordNet puts a person first, but in a script these are seldom one.
 _SELDOM = _words(
     "monitor speaker viewer reader audience self life have nobody giant black white blond brunette large natural "
     "regular cold primitive flash shot tail hood wreck mount machine chair head dummy toy star hero support face "
     "equal double match plant general major minor private peer ward recorder scanner printer trailer tumbler washer "
     "cleaner sweeper scraper mover shaker lighter cutter roller slicer blocker bouncer breaker browser cruiser "
-    "controller server planter opener holder hanger sticker marker pointer buzzer timer trooper twin tool pin"
-) - _words("bouncer trooper")
-_ALSO = _words("vampire vamp demon monster alien ghost zombie robot android thug cook guard nurse gunman bunny pup")
+    "controller server planter opener holder hanger sticker marker pointer buzzer timer tool pin pop blaster carrier feeder stoic "
+    "coach rifle swagger sir american"
+)
+_ALSO = _words("vamp demon monster alien ghost zombie robot android sniper gunman bodyguard bouncer trooper")
+
+_PLAIN = (
+    (GENERIC | KIN | _ALSO | vocabulary.ROLES)
+    - _words("computer radio voice fan count special canon coach extra")
+    - _SELDOM
+)
 
 
 @cache
@@ -53,12 +59,12 @@ def _wordnet() -> dict[str, frozenset[str]]:
     return {name: _words(words) for name, _, words in (block.partition("]") for block in blocks)}
 
 
+def is_plainly_person(noun: str) -> bool:
+    return noun in _PLAIN
+
+
 def is_person(noun: str) -> bool:
-    return noun in GENERIC or noun in KIN or noun in _ALSO or (noun in _wordnet()["person"] and noun not in _SELDOM)
-
-
-def may_be_person(noun: str) -> bool:
-    return is_person(noun) or noun in _wordnet()["sometimes"] or noun in _wordnet()["person"]
+    return noun in _PLAIN or (noun in _wordnet()["person"] and noun not in _SELDOM)
 
 
 def is_animal(noun: str) -> bool:
@@ -66,8 +72,8 @@ def is_animal(noun: str) -> bool:
 
 
 def gender_of_noun(noun: str) -> Gender | None:
-    if noun in _FEMALE or noun.endswith(("woman", "girl", "tress")):
+    if noun.endswith(("woman", "girl", "tress")):
         return "female"
-    if noun in _MALE or (noun.endswith(("man", "boy")) and not noun.endswith("human")):
+    if noun.endswith(("man", "boy")) and not noun.endswith("human"):
         return "male"
     return gender_of_word(noun)

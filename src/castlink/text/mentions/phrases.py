@@ -1,5 +1,6 @@
 """The phrases of one sentence that stand for a person, each with its grammar."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -41,6 +42,10 @@ class Phrase:
         self.words = tuple(word.text.lower() for word in words if word.tag != "DT" or word is words[-1])
 
     @property
+    def noun(self) -> str:
+        return self.words[-1]
+
+    @property
     def span(self) -> tuple[int, int]:
         return self.sentence[self.first].span[0], self.sentence[self.head].span[1]
 
@@ -60,6 +65,11 @@ class Phrase:
         if self.sentence[index].relation == "ROOT" or (acts and not any(w.relation in _CLAUSES for w in self.sentence)):
             return "subject"
         return _ROLES.get(self.sentence[index].relation, "other")
+
+    @property
+    def owns_subject(self) -> bool:
+        word = self.sentence[self.head]
+        return word.relation == "poss" and self.sentence[word.head].relation in _CLAUSES | {"ROOT"}
 
     @property
     def plural(self) -> bool:
@@ -102,7 +112,7 @@ def find_phrases(sentence: Sentence, names: Names) -> list[Phrase]:
             phrases.append(phrase)
             taken.update(range(name.first, name.last + 1))
     for head in range(len(sentence)):
-        if head not in taken and (phrase := _nominal(sentence, head, names, taken)):
+        if head not in taken and (phrase := _nominal(sentence, head, names, taken) or _one_of(sentence, head)):
             phrases.append(phrase)
     return sorted(phrases, key=lambda phrase: phrase.head)
 
@@ -117,12 +127,16 @@ def _pronouns(sentence: Sentence) -> Iterator[Phrase]:
 def _named(sentence: Sentence, name: Name, names: Names) -> Phrase | None:
     head = sentence[name.last].text.lower()
     article = any(sentence[child].tag == "DT" for child in children(sentence, name.last, "det"))
-    if not name.people and (article or head in names.roles or (nouns.is_person(head) and name.first < name.last)):
+    words = tuple(word.text.lower() for word in sentence[name.first : name.last + 1])
+    is_role = any(role == words[-len(role) :] for role, _ in names.roles.get(head, ()) if len(role) > 1)
+    if (is_role and article) or (not name.people and (article or head in names.roles or nouns.is_plainly_person(head))):
         return None
     # "a ROCKET" is a thing even where a Rocket is in the cast; "a weary Rocket" is not.
     if name.first and sentence[name.first - 1].form in ("a", "an") and name.first == name.last:
         return None
-    label = name.people[0] if len(name.people) == 1 else None
+    if article and name.first < name.last and not names.knows(head):
+        return None  # "the Byron Building"
+    label = name.people[0] if name.people else None
     return Phrase(sentence, name.first, name.last, "name", "proper", name.gender, name.people, label)
 
 
@@ -131,6 +145,8 @@ def _nominal(sentence: Sentence, head: int, names: Names, taken: set[int]) -> Ph
     noun = word.text.lower()
     roles = names.roles.get(noun, [])
     if not (roles or nouns.is_person(noun) or nouns.is_animal(noun)) or word.relation in ("compound", "amod"):
+        return None
+    if noun == "one" and not roles:
         return None
     if not word.tag.startswith("NN") and not (roles and word.tag in ("CD", "JJ", "PRP")):
         return None
@@ -145,9 +161,21 @@ def _nominal(sentence: Sentence, head: int, names: Names, taken: set[int]) -> Ph
         phrase.form = "possessed"
     elif opening in _INDEFINITE or noun in ("someone", "somebody"):
         phrase.form = "indefinite"
+    elif sentence[first].tag != "DT" and not (roles or nouns.is_plainly_person(noun) or word.text[0].isupper()):
+        return None  # a bare "criminal" is an adjective
     phrase.people = tuple(dict.fromkeys(name for _, name in roles))
     phrase.label = _label(phrase, roles)
     return phrase if phrase.label or nouns.is_person(noun) or nouns.is_animal(noun) else None
+
+
+def _one_of(sentence: Sentence, head: int) -> Phrase | None:
+    """The "one" of "one of the guards"."""
+    if [word.form for word in sentence[head : head + 2]] != ["one", "of"]:
+        return None
+    plurals = [word.form for word in sentence[head + 2 : head + 6] if word.tag == "NNS"]
+    if plurals and nouns.is_person(singular := re.sub(r"s$", "", plurals[0]).replace("men", "man")):
+        return Phrase(sentence, head, head, "nominal", "indefinite", nouns.gender_of_noun(singular))
+    return None
 
 
 def _modifies(sentence: Sentence, index: int, head: int) -> bool:

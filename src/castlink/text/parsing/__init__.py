@@ -1,7 +1,7 @@
 """English parsing: sentences of words with tags and grammatical relations, from spaCy or from a lexicon and rules."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from castlink.models import ModelFolder, Models
@@ -19,7 +19,9 @@ class Parser:
         self._folder = folder
         self.name = "en_core_web_sm" if folder else "textblob lexicon"
 
-    def parse(self, text: str, spans: Sequence[tuple[int, int]], names: Iterable[str] = ()) -> list[list[Sentence]]:
+    def parse(
+        self, text: str, spans: Sequence[tuple[int, int]], names: Collection[tuple[str, ...]] = ()
+    ) -> list[list[Sentence]]:
         """The sentences of each span of `text`. `names` are the words of people's names, which a tagger cannot guess."""
         passages = [split_sentences(text, span) for span in spans]
         sentences = [sentence for passage in passages for sentence in passage]

@@ -80,7 +80,8 @@ class _Parse:
 
     def _head_from(self, first: int) -> int | None:
         """The last word of the noun phrase that starts here, if one does."""
-        if self._tag(first) == "PRP" or (self._form(first) == "this" and self._tag(first + 1) in FINITE):
+        is_one_of = (self._form(first), self._form(first + 1)) == ("one", "of")
+        if self._tag(first) == "PRP" or is_one_of or (self._form(first) == "this" and self._tag(first + 1) in FINITE):
             return first
         determined = self._tag(first) in ("DT", "PRP$")
         modifiers = ADJECTIVES | PARTICIPLES | {"RB"} if determined or self._tag(first - 1) == "POS" else ADJECTIVES

@@ -27,6 +27,7 @@ def tag(sentence: Sentence) -> None:
     for index, word in enumerate(sentence):
         word.tag = _in_context(word, before, padded[index + 1], padded[index + 2], has_verb)
         has_verb = word.tag in FINITE or (has_verb and word.form not in SUBORDINATORS and word.tag not in ",:CC")
+        has_verb |= word.tag == "VB"
         if word.tag != "RB":
             before = word
 
@@ -83,5 +84,5 @@ def _is_verb_in_s(before: Word, after: Word, has_verb: bool) -> bool:
     if after.tag in ("VBP", "VB", "POS") or after.form == "of":
         return False
     if before.tag == "NN":
-        return not has_verb or after.tag in ("DT", "PRP", "PRP$")
+        return not has_verb or after.tag in ("DT", "PRP$")
     return before.tag in (",", ":", "CC", ".") and (after.tag in _AFTER_VERB or before.tag != ".")

@@ -1,7 +1,7 @@
 """Cutting English into sentences and words, and undoing a screenplay's capitals."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -79,23 +79,30 @@ def is_common(word: str) -> bool:
     return any(len(stem) > 2 and stem in tags for stem in stems) or word in tags
 
 
-def restore_case(sentences: Collection[Sentence], names: Iterable[str]) -> None:
-    """Fill in each word's `form`. `names` are words that are known to be names wherever they have a capital."""
-    proper = {name.lower() for name in names} | _capitalised_by_habit(sentences)
+def restore_case(sentences: Collection[Sentence], names: Collection[tuple[str, ...]]) -> None:
+    """Fill in each word's `form`. `names`, as words in lower case, are known to be names wherever they have capitals."""
+    proper = {name[0] for name in names if len(name) == 1} | _capitalised_by_habit(sentences)
+    longer = defaultdict(list)
+    for name in names:
+        if len(name) > 1:
+            longer[name[0]].append(name)
     for sentence in sentences:
-        for word in sentence:
+        keys = tuple(word.text.lower().rstrip(".") for word in sentence)
+        name_end = 0
+        for index, word in enumerate(sentence):
             lower = word.text.lower()
-            if not word.text[0].isupper():
-                is_name = lower in proper and not is_common(lower)
+            if word.text[0].isupper():
+                lengths = (len(name) for name in longer.get(keys[index], ()) if keys[index : index + len(name)] == name)
+                name_end = max(name_end, index + max(lengths, default=0))
+                is_name = index < name_end or keys[index] in proper or not is_common(lower)
             else:
-                is_name = lower in proper or not is_common(lower)
+                is_name = lower in proper and not is_common(lower)
             word.form = lower.capitalize() if is_name else lower
         for before, word in pairwise(sentence):
             if before.form.istitle() and word.text.isupper() and before.text.isupper() and _is_surname(word.text):
                 word.form = word.text.capitalize()
-        for word, after in pairwise(sentence):
-            if after.form.istitle() and word.text.endswith(".") and len(word.text) > 2:
-                word.form = word.text.capitalize()
+            if word.form.istitle() and before.text.endswith(".") and before.text[0].isupper():
+                before.form = before.text.capitalize()
 
 
 def _is_surname(word: str) -> bool:
