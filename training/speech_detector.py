@@ -12,11 +12,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from scipy.ndimage import binary_closing, gaussian_filter1d
+from scipy.ndimage import binary_closing, gaussian_filter1d, maximum_filter1d
 from scipy.signal import lfilter
 from scipy.special import expit
 
-from castlink.audio.decode import read_samples
+from castlink.audio.decode import SAMPLE_RATE, read_samples
 from castlink.audio.detector import CONTEXT, DILATIONS, HOP, WEIGHTS, WINDOW, activations, features, taps
 from castlink.audio.spectrum import N_BANDS, mel_power
 from castlink.sound import SPEECH_RATE
@@ -43,8 +43,8 @@ SOURCES = {
 }
 WIDTH = 48
 SCENE = 600  # frames
-SCENES_A_STEP = 8
-STEPS = 5000
+SCENES_A_STEP = 6
+STEPS = 8000
 LEARNING_RATE = 3e-3
 BANDS = np.arange(N_BANDS)
 
@@ -143,14 +143,46 @@ def noise():
     return pick(GRAINS) * hum / hum.sum()
 
 
+def note(pitch, brightness):
+    """The spectrum of a steady tone with random overtones."""
+    overtones = np.arange(1, min(40, SAMPLE_RATE / 2 / pitch))
+    phases = 2 * np.pi * pitch / SAMPLE_RATE * np.outer(np.arange(WINDOW), overtones)
+    strengths = np.exp(rng.normal(0, 0.8, len(overtones))) / overtones**brightness
+    power = mel_power((np.sin(phases + rng.uniform(0, 7, len(overtones))) @ strengths).astype(np.float32), WINDOW, HOP)
+    return power[0] / power.sum()
+
+
+def tune(effects):
+    """A few instruments and drums on a beat. Recorded music alone is too little, and the network learns it by heart."""
+    power, beat = np.zeros((SCENE, N_BANDS), np.float32), rng.uniform(5, 16)
+    for _ in range(rng.integers(1, 5)):
+        root, brightness = 55 * 2 ** rng.uniform(0, 4), rng.uniform(0.3, 2)
+        length = beat * rng.choice([1, 1, 2, 2, 4, 8])
+        envelope = np.exp(-np.arange(int(length * rng.uniform(0.5, 1.5))) / rng.uniform(1, 30))[:, None]
+        sounds = [envelope * note(root * 2 ** (tone / 12), brightness) for tone in rng.integers(15, size=5)]
+        if rng.random() < 0.3:
+            sounds = [pick(effects)[: len(envelope)] if rng.random() < 0.5 else envelope**3 * noise()[0]]
+        part = np.zeros_like(power)
+        for start in np.arange(0, SCENE, length).astype(int):
+            sound = pick(sounds)[: SCENE - start]
+            part[start : start + len(sound)] += sound * decibels(-4, 0) * (rng.random() < 0.8)
+        power += colour(part, 5) * decibels(-10, 0)
+    return reverberate(power)
+
+
+def is_audible(voice, mixture):
+    """Asked for speech that nobody could hear, the network would learn to guess at it in all loud music."""
+    share = (voice[:, 1:30] / mixture[:, 1:30]).mean(axis=1)
+    return maximum_filter1d(share, 25) > 0.25
+
+
 def scene(utterances, music, effects, crowds):
-    power, labels = talk(utterances, rng.choice([15, 40, 100, 400]))
-    if rng.random() < 0.6:
-        power = reverberate(power)
+    voice, labels = talk(utterances, rng.choice([15, 40, 100, 500]))
+    power = reverberate(voice) if rng.random() < 0.6 else voice.copy()
     under_speech = 1 - 0.9 * rng.random() * gaussian_filter1d(labels.astype(np.float32), 10)[:, None]
     power += noise() * decibels(-50, -5)
     if rng.random() < 0.55:
-        power += excerpt(music) * decibels(-22, 6) * under_speech
+        power += excerpt(music) * decibels(-20, 6) * under_speech
     if rng.random() < 0.4:
         power += excerpt(crowds) * decibels(-10, 8) * swells(rng.uniform(1, 6)) * under_speech
     if rng.random() < 0.15:
@@ -160,6 +192,7 @@ def scene(utterances, music, effects, crowds):
     for start in rng.integers(SCENE, size=rng.integers(4)):
         effect = pick(effects)[: SCENE - start]
         power[start : start + len(effect)] += colour(effect, 4, 0.3) * decibels(-20, 5)
+    labels &= is_audible(voice, power)
     if rng.random() < 0.15:  # telephones and old soundtracks
         power[:, rng.integers(24, 36) :] *= decibels(-50, -10)
         power[:, : rng.integers(5)] *= decibels(-25, -5)
@@ -231,6 +264,7 @@ GRAINS = make_grains()
 def main(folder):
     utterances = [(power, spoken(power)) for power in load(folder, "speech")]
     music, effects = load(folder, "music"), load(folder, "effects")
+    music = 25 * music + [tune(effects) for _ in range(1500)]
     crowds = [crowd(utterances) for _ in range(200)]
     weights = fit(lambda: scene(utterances, music, effects, crowds))
     np.savez_compressed(WEIGHTS, **{name: array.astype(np.float16) for name, array in weights.items()})
