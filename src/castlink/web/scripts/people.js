@@ -33,6 +33,13 @@ function personOf(named) {
   return peopleByKey.get(key) ?? { key, name, label: name ?? "Unknown", colour: colourOf(name) };
 }
 
+/** The names of those who are seen or heard. A clip's script may mention many more. */
+function presentNames() {
+  const named = data.people.filter(({ name }) => name);
+  const present = named.filter(({ tracks, lines }) => tracks.length + lines > 0);
+  return (present.length ? present : named).map(({ name }) => name);
+}
+
 const speakerOf = ({ speaker }) => personOf({ name: speaker });
 const tint = (person) => `--person: ${person.colour}`;
 

@@ -2,7 +2,7 @@
 
 function showTotals() {
   const totals = [
-    [data.people.filter(({ name }) => name).length, "person", "people"],
+    [presentNames().length, "person", "people"],
     [data.tracks.length, hasPictures() ? "face" : "face track"],
     [data.lines.length, "line"],
     [data.mentions.length, "mention"],

@@ -1,5 +1,7 @@
 // The script and the subtitles beside the player, scrolling with it until the reader scrolls them.
 
+const SHORT_MENTION = 20; // characters; it stays on one row with its name
+
 /** The face of the track that a mention is aligned with, unless that track has another name. */
 function mentionFace(mention) {
   const track = tracksById.get(mention.track);
@@ -14,7 +16,7 @@ function mentionNode(text, index, isLast) {
   const face = mention.name && mentionFace(mention);
   const parts = [face && avatar(person, face), !spelledOut && html("bdi", {}, mention.name ?? "?")];
   const attributes = {
-    class: mention.confidence < DOUBTFUL ? "mention doubtful" : "mention",
+    class: `mention ${mention.confidence < DOUBTFUL ? "doubtful" : ""} ${text.length <= SHORT_MENTION ? "short" : ""}`,
     style: tint(person),
     title: `${person.label}, ${percent(mention.confidence)}`,
     "data-mention": index,

@@ -4,7 +4,7 @@
 let numberedNames = [];
 
 function renumber() {
-  const names = data.people.map(({ name }) => name).filter(Boolean);
+  const names = presentNames();
   const spare = names.filter((name) => !numberedNames.includes(name));
   const kept = numberedNames.map((name) => (names.includes(name) ? name : spare.shift()));
   numberedNames = [...kept, ...spare].slice(0, 9);
