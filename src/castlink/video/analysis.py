@@ -22,15 +22,16 @@ from castlink.video.decoding import TICK, WHOLE, Decoder
 from castlink.video.faces import Embedder, unit
 from castlink.video.following import Trail
 from castlink.video.likeness import difference
-from castlink.video.picture import Display, Frame, Image
+from castlink.video.picture import Display, Image
 from castlink.video.recognisers import FaceModels
-from castlink.video.sampling import take_samples
+from castlink.video.sampling import Glimpse, take_samples
 from castlink.video.scanning import Scanner
 from castlink.video.threads import group_tracks
 from castlink.video.tracking import held_to_ends, make_track, stitch
 
 MOST_WORKERS = 4  # more would only wait for the decoder
 REPLAY_SHARE, REPLAY_SECONDS = 0.4, 10.0  # skipping frames stops paying once more than this is decoded twice
+MOST_PIXELS = 2048 * 1200  # larger frames are halved: faces gain nothing from more, and memory would suffer
 STILL_ODDS = 0.5  # a face in a still has no track to vouch for it
 
 
@@ -45,7 +46,7 @@ def analyse(path: StrPath, face_models: FaceModels, window: Span | None = None) 
         stream = picture_stream(container)
         assert stream
         decoder, embedder = Decoder(container, stream), face_models.embedder()
-        display = Display(decoder.pixel_aspect)
+        display = Display(decoder.pixel_aspect, MOST_PIXELS)
         scanner = Scanner(display, face_models.detector(), embedder, pool, workers)
         _scan(decoder, scanner, window, media.duration)
         decoder.warn_of_damage(path)
@@ -121,7 +122,7 @@ def faces_in_picture(picture: Image | StrPath, face_models: FaceModels) -> list[
     """The faces in an RGB array or an image file, from left to right, as tracks of one sample at time zero."""
     rgb = picture if isinstance(picture, np.ndarray) else _read_picture(picture)
     embedder = face_models.embedder()
-    samples = take_samples([Frame(0.0, np.ascontiguousarray(rgb))], face_models.detector())
+    samples = take_samples([Glimpse(0.0, np.ascontiguousarray(rgb))], face_models.detector())
     faces = sorted((face for face in samples[0].faces if face.odds > STILL_ODDS), key=lambda face: face.box[0])
     tracks = [make_track(Trail({0: face.box}, {0: face}), samples, embedder) for face in faces]
     return [replace(t, id=n, embedding=unit(t.embedding), mouth=None) for n, t in enumerate(tracks)]

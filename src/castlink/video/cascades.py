@@ -14,7 +14,7 @@ import cv2.data
 import numpy as np
 from numpy.typing import NDArray
 
-from castlink.video.faces import Detection, Points, overlaps
+from castlink.video.faces import Detection, Points, overlaps, similarity
 from castlink.video.picture import Box, Image, cut_out
 
 SEARCH_STEP, CLOSE_STEP = 1.2, 1.1  # from one size of window to the next
@@ -25,6 +25,9 @@ CLOSE_SIZES = (40, 40), (68, 68)
 REDNESS, EVEN_VOTES = (0.12, 0.28, 0.42), (24, 10, 5)
 COLOURLESS = 3.0  # grey levels between a picture's red and green
 SURE_VOTES = 30  # a frontal face with so many needs no second opinion
+EYES_SHOW = 32  # pixels across the smallest face whose eyes are looked for
+EYE_FACE, EYE_AREA = 96, 38
+EYE_SIZES = (20, 20), (28, 28)
 SAME_PLACE = 0.5
 MOST_PLACES = 12
 
@@ -50,6 +53,7 @@ LEFT = View(
     np.array([[0.17, 0.36], [0.42, 0.36], [0.15, 0.56], [0.2, 0.74], [0.4, 0.74]]),
 )
 RIGHT = View(LEFT.cascade, True, LEFT.smallest, [1, 0] + [-1, 1] * LEFT.points[[1, 0, 2, 4, 3]])
+EYE = View("haarcascade_eye.xml", False, 20, np.empty((0, 2)))
 VIEWS = LEFT, FRONTAL, RIGHT
 
 
@@ -88,7 +92,23 @@ class Cascades:
         _, box, view = max(finds, key=lambda find: find[0] * (2 if find[2] is FRONTAL else 1))
         votes = sum(count for count, other, _ in finds if overlaps(box, other) > SAME_PLACE)
         box = np.concatenate([corner + scale * box[:2], scale * box[2:]])
-        return Detection(box, box[:2] + view.points * box[2:], float(np.log(votes / _even_votes(image, box))))
+        points = self._points_by_eyes(grey, box) if view is FRONTAL and box[3] >= EYES_SHOW else view.points
+        return Detection(box, box[:2] + points * box[2:], float(np.log(votes / _even_votes(image, box))))
+
+    def _points_by_eyes(self, grey: Image, box: Box) -> Points:
+        """The usual points, turned and scaled to fit the eyes if both are found."""
+        face = cut_out(grey, box, (EYE_FACE, EYE_FACE))
+        eyes = []
+        for usual in FRONTAL.points[:2] * EYE_FACE:
+            left, top = (usual - EYE_AREA / 2).astype(int)
+            area = face[top : top + EYE_AREA, left : left + EYE_AREA]
+            found = self._search(EYE, area, CLOSE_STEP, *EYE_SIZES)
+            if not found:
+                return FRONTAL.points
+            _, eye = max(found, key=lambda find: find[0])
+            eyes.append((eye[:2] + eye[2:] / 2 + (left, top)) / EYE_FACE)
+        transform = similarity(FRONTAL.points[:2], np.array(eyes))
+        return FRONTAL.points @ transform[:, :2].T + transform[:, 2]
 
     def _search(
         self, view: View, grey: Image, step: float, smallest: tuple[int, int], largest: tuple[int, int]

@@ -1,32 +1,68 @@
-"""Telling faces apart with no model files: eigenfaces, with the colour of hair and clothes (Cour, Sapp and Taskar)."""
+"""Telling faces apart with no model files: eigenfaces, with the colours of hair, skin and clothes.
+
+This is the description of Cour, Sapp and Taskar. It holds within a scene or a costume, and less well beyond.
+"""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from castlink.video.faces import Embedding, Face, unit
+from castlink.video.faces import CLOTHES, Embedding, Face, unit
 from castlink.video.picture import Image
 
-FACE_SIZE = (20, 30)
-COMPONENTS = 50
-COLOUR_BINS = 4
+FACE_AREA = np.s_[14:, 23:89]  # brow to chin in a registered face, 2 wide to 3 high
+FACE_SIZE = (16, 24)
+FACE_LENGTH = FACE_SIZE[0] // 2 * FACE_SIZE[1]
+EIGENFACES = 50
+FACE_WEIGHT, SKIN_WEIGHT = 0.7, 0.7  # beside 1 for hair and for clothes
+
+# Colours are binned by log brightness, log(red / green) and log(green / blue); the last two ignore how strong the light is.
+BIN_CENTRES = np.array([np.linspace(np.log(8), np.log(256), 5), np.linspace(-0.2, 0.9, 5), np.linspace(-0.4, 0.6, 5)])
+
+# Where each colour is read, as weights over a small picture of the head or the chest.
+HEAD_SIZE = 32
+_Y, _X = (np.mgrid[:HEAD_SIZE, :HEAD_SIZE] + 0.5) / HEAD_SIZE - 0.5
+HAIR = np.exp(-(((np.hypot(_X / 0.85, _Y) - 0.34) / 0.05) ** 2) / 2) * (_Y < -0.1)
+SKIN = np.exp(-((np.hypot(_X, _Y) / 0.12) ** 2) / 2)
+CHEST = np.tile(np.exp(-(np.linspace(-2, 2, CLOTHES) ** 2) / 2), (CLOTHES, 1))
 
 
 class Eigenfaces:
-    views = 12
+    views = 8
 
     def describe(self, face: Face) -> Embedding:
-        grey = cv2.cvtColor(face.registered()[14:, 23:89], cv2.COLOR_RGB2GRAY)
-        pixels = cv2.resize(grey, FACE_SIZE, interpolation=cv2.INTER_AREA).ravel().astype(np.float32)
+        grey = cv2.cvtColor(face.registered()[FACE_AREA], cv2.COLOR_RGB2GRAY)
+        pixels = cv2.resize(grey, FACE_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+        half = (pixels + pixels[:, ::-1])[:, : FACE_SIZE[0] // 2]  # Folding cancels light from one side.
+        head = cv2.resize(face.head, (HEAD_SIZE, HEAD_SIZE), interpolation=cv2.INTER_AREA)
         return np.concatenate(
-            [unit(pixels - pixels.mean()), _colours(face.head[15:45, 50:110]), _colours(face.clothes)]
+            [
+                FACE_WEIGHT * unit(half.ravel() - half.mean()),
+                _colours(head, HAIR),
+                SKIN_WEIGHT * _colours(head, SKIN),
+                _colours(face.clothes, CHEST),
+            ]
         )
 
     def embed(self, descriptions: Sequence[Embedding]) -> list[Embedding]:
-        return [unit(description) for description in descriptions]
+        """Project each face on the video's eigenfaces. It stays in pixels, so that videos can be compared."""
+        if not descriptions:
+            return []
+        vectors = np.array(descriptions)
+        mean = vectors[:, :FACE_LENGTH].mean(axis=0)
+        centred = vectors[:, :FACE_LENGTH] - mean
+        eigenfaces = np.linalg.svd(centred, full_matrices=False).Vh[:EIGENFACES]
+        vectors[:, :FACE_LENGTH] = mean + centred @ eigenfaces.T @ eigenfaces
+        return [unit(vector) for vector in vectors]
 
 
-def _colours(image: Image) -> Embedding:
-    counts = cv2.calcHist([np.ascontiguousarray(image)], [0, 1, 2], None, [COLOUR_BINS] * 3, [0, 256] * 3)
-    return unit(np.sqrt(counts.ravel()))
+def _colours(image: Image, weights: NDArray[np.float64]) -> Embedding:
+    """A histogram in which each pixel is shared between its nearest bins, rooted so that cosines compare it well."""
+    red, green, blue = np.log(image.reshape(-1, 3).T + 6.0)
+    shares = [
+        (1 - abs(values.clip(centres[0], centres[-1])[:, None] - centres) / (centres[1] - centres[0])).clip(min=0)
+        for values, centres in zip([(red + green + blue) / 3, red - green, green - blue], BIN_CENTRES, strict=True)
+    ]
+    return unit(np.sqrt(np.einsum("n,ni,nj,nk->ijk", weights.ravel(), *shares).ravel()))

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from castlink.video.mouth import mouth_motion
 from castlink.video.picture import Box, Image, cut_out
 
 Points = NDArray[np.float64]  # (5, 2): the eyes, the tip of the nose and the mouth's corners, left of picture first
@@ -42,6 +43,7 @@ class Face:
     head: Image  # (HEAD, HEAD, 3)
     points: Points  # in `head`
     clothes: Image  # (CLOTHES, CLOTHES, 3): what lies below the chin
+    mouth: float  # its motion, or NaN
 
     def registered(self) -> Image:
         """The face turned and scaled so that its points lie nearest the template's."""
@@ -80,18 +82,16 @@ class Embedder(Protocol):
         """Unit vectors, from each track's mean description."""
 
 
-def take_face(picture: Image, detection: Detection) -> Face:
+def take_face(detection: Detection, picture: Image, earlier: Image | None) -> Face:
+    """Cut a face from a frame. The frame of a moment before shows whether its mouth is moving."""
     x, y, width, height = detection.box
     side = max(round(HEAD_MARGIN * height), 1)
     corner = np.array([x + width / 2, y + height / 2]) - side / 2
     chest = np.array([x + width / 2 - 0.6 * height, y + 1.2 * height, 1.2 * height, height])
-    return Face(
-        detection.box,
-        detection.odds,
-        head=cut_out(picture, np.array([*corner, side, side]), (HEAD, HEAD)),
-        points=(detection.points - corner) * HEAD / side,
-        clothes=cut_out(picture, chest, (CLOTHES, CLOTHES)),
-    )
+    square = np.array([*corner, side, side])
+    head, points = cut_out(picture, square, (HEAD, HEAD)), (detection.points - corner) * HEAD / side
+    mouth = np.nan if earlier is None else mouth_motion(head, cut_out(earlier, square, (HEAD, HEAD)), points)
+    return Face(detection.box, detection.odds, head, points, cut_out(picture, chest, (CLOTHES, CLOTHES)), mouth)
 
 
 def similarity(source: Points, target: Points) -> NDArray[np.float64]:

@@ -1,5 +1,6 @@
 """Turning a decoded frame into the picture that a player shows."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -30,8 +31,8 @@ class Frame:
 class Display:
     """Converts the frames of one stream. Each thread needs its own."""
 
-    def __init__(self, pixel_aspect: Fraction) -> None:
-        self._pixel_aspect = pixel_aspect
+    def __init__(self, pixel_aspect: Fraction, most_pixels: float = math.inf) -> None:
+        self._pixel_aspect, self._most_pixels = pixel_aspect, most_pixels
         self._size: tuple[int, int] | None = None  # the first frame's, since a broadcast may change size midway
         self._full, self._small = VideoReformatter(), VideoReformatter()
 
@@ -39,10 +40,16 @@ class Display:
         image = self._full.reformat(frame, format="rgb24", threads=1).to_ndarray()
         if frame.interlaced_frame:
             image = image[::2]  # One field has no combs.
-        self._size = self._size or (round(frame.width * self._pixel_aspect), frame.height)
+        self._size = self._size or self._size_of(frame)
         image = shrink(image, self._size)
         turns = round(-frame.rotation / 90) % 4
         return cv2.rotate(image, CLOCKWISE[turns]) if turns else image
+
+    def _size_of(self, frame: av.VideoFrame) -> tuple[int, int]:
+        width, height = round(frame.width * self._pixel_aspect), frame.height
+        while width * height > self._most_pixels:
+            width, height = width // 2, height // 2
+        return width, height
 
     def thumbnail(self, frame: av.VideoFrame) -> Image:
         """A tiny picture for comparing frames; as stored, since neither rotation nor aspect matters to that."""

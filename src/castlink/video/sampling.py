@@ -8,12 +8,21 @@ import cv2
 import numpy as np
 
 from castlink.video.faces import Detector, Face, take_face
-from castlink.video.picture import Frame, Image, inside_bars, shrink
+from castlink.video.picture import Image, inside_bars, shrink
 
 KEPT_HEIGHT = 288
 LONGEST_SIDE = 3.5  # times the shorter, beyond which a strip of a picture is searched smaller
 THIN_BARS = 0.9  # bars that leave more of the area than this are not worth cutting off
 MOST_FACES = 24  # the largest in a crowd; this bounds time and memory
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glimpse:
+    """A frame to be searched, with the frame of a moment before."""
+
+    time: float
+    rgb: Image
+    earlier: Image | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,7 +33,7 @@ class Sample:
     faces: list[Face]
 
 
-def take_samples(frames: Sequence[Frame], detector: Detector) -> list[Sample]:
+def take_samples(frames: Sequence[Glimpse], detector: Detector) -> list[Sample]:
     """Search a few consecutive frames of one size for faces."""
     small = [fit(frame.rgb, KEPT_HEIGHT) for frame in frames]
     height, width = frames[0].rgb.shape[:2]
@@ -37,7 +46,7 @@ def take_samples(frames: Sequence[Frame], detector: Detector) -> list[Sample]:
     samples = []
     for frame, image, detections in zip(frames, small, detector(searched), strict=True):
         largest = sorted(detections, key=lambda detection: -detection.box[3])[:MOST_FACES]
-        faces = [take_face(frame.rgb, detection.moved(scale, corner)) for detection in largest]
+        faces = [take_face(detection.moved(scale, corner), frame.rgb, frame.earlier) for detection in largest]
         samples.append(Sample(frame.time, (width, height), image, faces))
     return samples
 

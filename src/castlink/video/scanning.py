@@ -11,8 +11,8 @@ from castlink.footage import Track
 from castlink.span import Span
 from castlink.video.decoding import Decoded
 from castlink.video.faces import Detector, Embedder
-from castlink.video.picture import Display, Frame, Image
-from castlink.video.sampling import Sample, take_samples
+from castlink.video.picture import Display, Image
+from castlink.video.sampling import Glimpse, Sample, take_samples
 from castlink.video.shots import CutFinder
 from castlink.video.threads import Threader
 from castlink.video.tracking import track_faces
@@ -20,6 +20,7 @@ from castlink.video.tracking import track_faces
 T = TypeVar("T")
 
 SAMPLE_RATE = 4  # frames searched a second
+MOMENT = 0.085  # seconds in which lips move but a head hardly turns
 BATCH = 4  # samples searched together
 LONGEST_PART = 20 * SAMPLE_RATE  # samples tracked together; a longer shot is tracked in parts, to bound memory
 
@@ -48,11 +49,12 @@ class Scanner:
         self.threader = Threader()
         self.shots: list[ScannedShot] = []  # those long enough to hold a sample
         self._display, self._detector, self._embedder = display, detector, embedder
-        self._pool, self._backlog = pool, 2 * workers
+        self._pool, self._backlog = pool, workers + 1
         self._jobs: deque[Future] = deque()
-        self._batch: list[tuple[Frame, Image]] = []
+        self._batch: list[tuple[Glimpse, Image]] = []
         self._pending: list[_Pending] = []
         self._opening: Image | None = None  # the first thumbnail of a shot that is partly handed on
+        self._recent: deque[Decoded] = deque()
         self._slot = -1
 
     def add(self, decoded: Decoded) -> None:
@@ -60,7 +62,10 @@ class Scanner:
         self.finder.add(decoded.time, thumbnail, decoded.follows_gap)
         if (slot := int(decoded.time * SAMPLE_RATE + 0.01)) > self._slot:
             self._slot = slot
-            self._batch.append((Frame(decoded.time, self._display.picture(decoded.frame)), thumbnail))
+            self._batch.append((self._glimpse(decoded), thumbnail))
+        self._recent.append(decoded)
+        while len(self._recent) > 1 and self._recent[1].time <= decoded.time - MOMENT:
+            self._recent.popleft()
         if len(self._batch) == BATCH:
             self._search()
             self._track(self.finder.settled)
@@ -72,6 +77,11 @@ class Scanner:
         self._track(float("inf"))
         if self._pending:
             self._submit_part(len(self._pending), ends_shot=True)
+
+    def _glimpse(self, decoded: Decoded) -> Glimpse:
+        earlier = min(self._recent, key=lambda other: abs(decoded.time - MOMENT - other.time), default=None)
+        picture = self._display.picture(decoded.frame)
+        return Glimpse(decoded.time, picture, self._display.picture(earlier.frame) if earlier else None)
 
     def _search(self) -> None:
         job = self._submit(take_samples, [frame for frame, _ in self._batch], self._detector)

@@ -11,7 +11,6 @@ from castlink.span import Span
 from castlink.video.faces import Embedder, Embedding, Face, overlaps
 from castlink.video.following import Trail, extend
 from castlink.video.linking import interpolate, link
-from castlink.video.mouth import mouth_motion
 from castlink.video.picture import shrink
 from castlink.video.sampling import Sample
 
@@ -59,7 +58,7 @@ def make_track(trail: Trail, samples: Sequence[Sample], embedder: Embedder) -> T
         times=times,
         boxes=np.hstack([low, high - low]),
         embedding=_describe(faces, qualities, views, embedder),
-        mouth=mouth_motion([trail.faces.get(index) for index in indices]),
+        mouth=np.array([trail.faces[index].mouth if index in trail.faces else np.nan for index in indices]),
         portrait=_portrait(faces[qualities.argmax()]),
     )
 
