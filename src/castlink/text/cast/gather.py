@@ -10,7 +10,9 @@ from castlink.text.cast.names import natural_case, split_title
 from castlink.text.cast.pronouns import count_pronouns, decide_gender
 from castlink.text.cast.spellings import Figure, Spellings
 
-_INNER_CAPITAL = re.compile(r"\b[A-Z][a-z]{1,2}[A-Z][a-z]+\b")  # "DeLuca", which a label in capitals hides
+_INNER_CAPITAL = re.compile(
+    r"\b(?:Mac|Fitz|Van|D[aeiu]|L[ae])[A-Z][a-z]+\b"
+)  # "DeLuca", which a label in capitals hides
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,8 @@ def _person(figure: Figure, inner_capitals: dict[str, str]) -> Person:
     for label, speeches in figure.labels.items():
         counts[written(label)] += speeches
     name = figure.name or max(counts, key=counts.__getitem__)
-    spellings = {spelling.casefold(): spelling for spelling in (*map(written, figure.described), *counts)}
+    aliases = [written(label) for label in figure.labels if label not in figure.slips]
+    spellings = {spelling.casefold(): spelling for spelling in (*map(written, figure.described), *aliases)}
     return Person(name, tuple(spelling for key, spelling in spellings.items() if key != name.casefold()))
 
 
@@ -95,7 +98,9 @@ def _override(found: list[tuple[Figure, Person]], listed: Cast, spellings: Spell
     return Cast(tuple(replace(p, gender=p.gender or split_title(p.name).gender) for p in everyone)), names
 
 
-def _listed_as(figure: Figure, person: Person, listed: Cast, names: dict[str, str], spellings: Spellings) -> Person | None:
+def _listed_as(
+    figure: Figure, person: Person, listed: Cast, names: dict[str, str], spellings: Spellings
+) -> Person | None:
     """The listed person whom a speaker is: by the same spelling, or else by a shorter or longer form."""
     for label, _ in figure.labels.most_common():
         if label in names:

@@ -23,12 +23,14 @@ _HEARD = re.compile(
     rf"(?:['’]s?)?[ ,-]+(?:(?:com(?:puter)? )?voice(?:[- ]?over)?|{_UNSEEN}|(?:on|over|from|through) {_DEVICE})\.?$",
     re.IGNORECASE,
 )
+_ANY_VOICE = re.compile(r"(?:an?|the|another) (?:\w+ )?voice", re.IGNORECASE)
 _VOICE_OF = re.compile(r"^(?:the )?voice of ", re.IGNORECASE)
 _REMARK = re.compile(
     r"[ ,-]+(?:con(?:t['’.]?d?|['’]t|tinued|tinuing)\.?|together|in unison|(?:as|to|into) .+|on (?:the )?tv)$",
     re.IGNORECASE,
 )
 _AND = re.compile(r"(?:[&/+]|,(?! ?[JS][Rr]\b)|\b(?:and|et|und)\b)", re.IGNORECASE)
+_SPECK = re.compile(r"[\"“”*:;?!)\]|\\=~_·•<>]|(?<!\w)-|-(?!\w)")
 _PREPOSITION = re.compile(r" (?:with|in|at|of) ", re.IGNORECASE)
 MAX_LABEL_LENGTH = 200
 
@@ -49,7 +51,7 @@ def parse_label(label: str) -> Label:
     """The people in a label, without its extensions."""
     label = " ".join(label[:MAX_LABEL_LENGTH].split())
     bare = _REMARK.sub("", " ".join(_ASIDE.sub(" ", label).split()).strip(" :*^-–—"))
-    bare, heard = _HEARD.subn("", bare)
+    bare, heard = (bare, 1) if _ANY_VOICE.fullmatch(bare) else _HEARD.subn("", bare)
     bare, voice_of = _VOICE_OF.subn("", bare)
     unseen = heard or voice_of or words_of(bare)[:1] == ["voice"] or any(map(is_off_screen, _ASIDE.findall(label)))
     return Label(tuple(name for name in _split_pair(bare) if not _is_group(name)), bool(unseen))
@@ -69,7 +71,9 @@ def find_person(name: str, cast: Cast) -> Person | None:
         for person, other in known
         if (wanted.shortens(other) or other.shortens(wanted))
         and (wanted.title_gender is None or person.gender in (None, wanted.title_gender))
-        and not any(_contradicts(wanted.words, split_title(spelling).words) for spelling in (person.name, *person.aliases))
+        and not any(
+            _contradicts(wanted.words, split_title(spelling).words) for spelling in (person.name, *person.aliases)
+        )
     }
     return found.pop() if len(found) == 1 else None
 
@@ -80,7 +84,7 @@ def _contradicts(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 
 def _split_pair(label: str) -> list[str]:
-    if words_of(label)[:1] == ["all"]:
+    if "".join(words_of(label)[:1]) in ("all", "everyone", "everybody", "various", "crowd"):
         return []  # "ALL BUT ANA AND BEN"
     label = re.sub(r"(?i)^both ", "", label)
     parts = [label] if _PREPOSITION.search(label) else _AND.split(label)
@@ -95,12 +99,12 @@ def _split_pair(label: str) -> list[str]:
 
 def _trim(name: str) -> str:
     """Without stray marks, and without a closing full stop unless it belongs to an initial."""
-    name = name.strip(" \"“”*:;-?!)]")
+    name = " ".join(word for word in _SPECK.sub(" ", name).split() if word == "#" or words_of(word)).lstrip(".'’-")
     return name if re.search(r"\b\w\.$", name) else name.rstrip(". ")
 
 
 def _is_group(name: str) -> bool:
     words = words_of(name)
-    plural_role = words[-1].endswith("s") and words[-1][:-1] in vocabulary.ROLES and words[-1] not in vocabulary.ROLES
+    plural_role = words[-1] not in vocabulary.ROLES and re.sub(r"(?:(?<=ch|ss)e)?s$", "", words[-1]) in vocabulary.ROLES
     is_surname = len(words) > 1 and bool(split_title(name).titles)  # "MR. MASTERS"
-    return not is_surname and (words[-1] in vocabulary.GROUPS or words[0] == "crowd" or plural_role or words == ["full", "cast"])
+    return not is_surname and (words[-1] in vocabulary.GROUPS or plural_role or words == ["full", "cast"])

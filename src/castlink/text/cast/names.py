@@ -11,6 +11,7 @@ from castlink.text.cast.first_names import first_names
 
 _WORD = re.compile(r"\d+(?:st|nd|rd)\b|[^\W\d_]+|\d+")
 _WRITTEN_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+GLUED_QUALIFIER = re.compile(r"[A-Z][a-z]{3,}([A-Z]{3,})")  # "EvilRUTH"
 _VOWEL = re.compile(r"[aeiouy]|[^a-z]")
 
 
@@ -53,6 +54,7 @@ class Name(NamedTuple):
         return (
             self.is_proper
             and full.is_proper
+            and len(self.words[-1]) > 1
             and all(word in remaining for word in self.words)
             and (not self.titles or not full.titles or not set(self.titles).isdisjoint(full.titles))
             and (not self.title_gender or full.gender in (None, self.title_gender))
@@ -104,8 +106,8 @@ def natural_case(name: str) -> str:
             return lower
         if lower in vocabulary.ACRONYMS or not _VOWEL.search(lower) or re.search(r"\d[a-z]\d", lower):
             return word.upper()
-        if re.fullmatch(r"(?:[A-Z]['’]?[a-z]{1,3})?[A-Z][a-z]{2,}", word) or name.istitle():
-            return word
+        if glued := GLUED_QUALIFIER.fullmatch(word):
+            return word[: glued.start(1)] + glued[1].capitalize()
         return re.sub(r"^(Mc|[OD]['’])(\w)(?=\w)", lambda part: part[1] + part[2].upper(), word.capitalize())
 
     name = re.sub(r"(?<=[^\W\d_]{3})(?=\d+$)", " ", name)

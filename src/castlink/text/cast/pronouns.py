@@ -1,31 +1,36 @@
 """Gender from the pronouns that follow a person's name in descriptions."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from castlink.cast import Gender
 
 # A first name counts for this many pronouns: it is right about 97 times in 100, and a pronoun about 80.
 FIRST_NAME_WEIGHT = 2.5
+HER_WEIGHT = 0.5
 MIN_MAJORITY = 2 / 3
 
 _SENTENCE_END = re.compile(r"(?<!\b[DM][Rr])(?<!\bM[Rr][Ss])(?<!\bM[Ss])[.!?]+\s+")
 _TOKEN = re.compile(r"[^\W\d_]+")
-# Pronouns that mostly point back to the subject. "Her" as an object does not, so a noun must follow it.
+# Pronouns that mostly point back to the subject. "Her" is as often an object, so it needs a noun and counts for less.
 _OF_THE_SUBJECT = re.compile(
-    r"\b(?:(he|his|himself)|she|herself|her(?= (?!(?:a|an|the|and|as|to|in|on|at|up|off|with|for|from|by)\b)\w))\b",
+    r"\b(?:(?P<male>he|his|himself)|she|herself"
+    r"|(?P<her>her)(?= (?!(?:a|an|the|and|as|to|in|on|at|up|off|out|with|for|from|by|back|down)\b)\w))\b",
     re.IGNORECASE,
 )
+_OTHER_PERSON = re.compile(r"\b(?:wo)?man\b|\b(?:girl|boy|guy|lady)\b")
 _OPENS_WITH_PRONOUN = re.compile(r"\W*s?he\b", re.IGNORECASE)
 
 
-def count_pronouns(passages: Iterable[tuple[str, str | None]], owners: Mapping[str, str]) -> Counter[tuple[str, Gender]]:
+def count_pronouns(
+    passages: Iterable[tuple[str, str | None]], owners: Mapping[str, str]
+) -> dict[tuple[str, Gender], float]:
     """Votes for each person's gender, from sentences that name nobody else.
 
     A passage is a description, or a parenthetical with its speaker. `owners` maps a word in lower case to a person.
     """
-    votes: Counter[tuple[str, Gender]] = Counter()
+    votes: dict[tuple[str, Gender], float] = defaultdict(float)
     for passage, subject in passages:
         for index, sentence in enumerate(_SENTENCE_END.split(passage)):
             words = [word.lower() if word[0].isupper() else "" for word in _TOKEN.findall(sentence)]
@@ -35,12 +40,12 @@ def count_pronouns(passages: Iterable[tuple[str, str | None]], owners: Mapping[s
                 subject = named.pop() if len(named) == 1 and opens else None
             elif index and not _OPENS_WITH_PRONOUN.match(sentence):
                 subject = None
-            if subject and (pronoun := _OF_THE_SUBJECT.search(sentence)):
-                votes[subject, "male" if pronoun[1] else "female"] += 1
+            if subject and not _OTHER_PERSON.search(sentence) and (pronoun := _OF_THE_SUBJECT.search(sentence)):
+                votes[subject, "male" if pronoun["male"] else "female"] += HER_WEIGHT if pronoun["her"] else 1
     return votes
 
 
-def decide_gender(by_first_name: Gender | None, female_votes: int, male_votes: int) -> Gender | None:
+def decide_gender(by_first_name: Gender | None, female_votes: float, male_votes: float) -> Gender | None:
     female = female_votes + FIRST_NAME_WEIGHT * (by_first_name == "female")
     male = male_votes + FIRST_NAME_WEIGHT * (by_first_name == "male")
     if max(female, male) >= max(1, MIN_MAJORITY * (female + male)):

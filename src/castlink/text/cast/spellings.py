@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from castlink.text.cast import vocabulary
 from castlink.text.cast.first_names import first_names
-from castlink.text.cast.names import Name, natural_case, split_title, words_of
+from castlink.text.cast.names import GLUED_QUALIFIER, Name, natural_case, split_title, words_of
 
 # Two labels that follow each other this often are in conversation, however alike they look.
 CONVERSATION = 6
@@ -20,12 +20,14 @@ MAIN_PART = 20
 # A slip of the keyboard is at most this share of the right spelling's speeches.
 TYPO_SHARE = 0.1
 MIN_TYPO_LENGTH = 5
+MAX_MISSPELLED_PARTS = 100  # the largest parts, whose misspellings are looked for
 MIN_MENTIONS_OF_LONG_FORM = 3
 
 _TITLE = "|".join(sorted(vocabulary.DOTTED_TITLES - {"jr", "sr"}))
 _CAPITALISED = rf"(?:(?i:{_TITLE})\.|[^\W\d_a-z][^\W\d_]*(?:[-'’](?![sS]\b)[^\W\d_]+)?)"
-_CAPITALISED_RUN = re.compile(rf"\b{_CAPITALISED}(?: {_CAPITALISED}){{1,8}}\b(?!['’])( ?[(,])?")
-_GLUED_QUALIFIER = re.compile(r"[A-Z][a-z]{3,}([A-Z]{3,})")
+_CAPITALISED_RUN = re.compile(
+    rf"\b{_CAPITALISED}(?: {_CAPITALISED}){{1,8}}\b(?!['’])( ?\(|, (?:\d|an? |in h|mid|late|early))?"
+)
 _INFLECTED = re.compile(r"(?:s|ing|ed|ly)$")
 
 
@@ -35,6 +37,7 @@ class Figure:
 
     labels: Counter[str] = field(default_factory=Counter)  # as a speaker, with the number of speeches
     described: list[str] = field(default_factory=list)  # longer forms, which only descriptions use
+    slips: set[str] = field(default_factory=set)  # the labels that are mistyped
     name: str = ""  # where the commonest label is not the person's name
 
     @property
@@ -44,6 +47,7 @@ class Figure:
     def absorb(self, other: "Figure") -> None:
         self.labels += other.labels
         self.described += other.described
+        self.slips |= other.slips
 
 
 class Spellings:
@@ -81,25 +85,33 @@ class Spellings:
 
     def _join_variants(self) -> None:
         """Slips ("RUHT"), and a transcriber's names for two sides of one character ("EvilRUTH", "RUTHS")."""
-        frequent = {" ".join(n.words): n for n, f in self._figures.items() if f.labels.total() * TYPO_SHARE >= 1}
+        ranked = sorted(self._speeches, key=self._speeches.__getitem__)[-MAX_MISSPELLED_PARTS:]
+        frequent = {"".join(name.titles + name.words): name for name in ranked}
         for name, figure in list(self._figures.items()):
-            text = " ".join(name.words)
-            glued = _GLUED_QUALIFIER.fullmatch(next(iter(figure.labels)))
+            text = "".join(name.titles + name.words)
+            glued = GLUED_QUALIFIER.fullmatch(next(iter(figure.labels)))
             if glued and (meant := split_title(glued[1])) in self._figures:
                 self._figures[meant].absorb(self._figures.pop(name))
                 self._figures[meant].name = natural_case(glued[1])
-            elif len(text) >= MIN_TYPO_LENGTH and text not in first_names() and text not in self._common_words:
+            elif len(name.words) > 1 or (text not in first_names() and text not in self._common_words):
                 for near, _, _ in process.extract(text, list(frequent), scorer=OSA.distance, score_cutoff=1):
                     meant = frequent[near]
-                    if meant in self._figures and self._is_slip(name, meant):
+                    if meant in self._figures and meant != name and self._is_slip(name, meant, exact=near == text):
+                        figure.slips.update(figure.labels)
                         self._figures[meant].absorb(self._figures.pop(name))
                         break
 
-    def _is_slip(self, name: Name, meant: Name) -> bool:
+    def _is_slip(self, name: Name, meant: Name, exact: bool) -> bool:
+        """`exact`: the letters are the same, and only a scanner's spaces differ."""
         slip, right = self._figures[name].labels, self._figures[meant].labels
-        is_numbered = min(len(name.words[-1]), len(meant.words[-1])) <= 2  # "COP 2", "TWIN B"
-        rare = slip.total() <= TYPO_SHARE * right.total()
-        return rare and name.titles == meant.titles and not is_numbered and not self.converse(slip, right)
+        if exact:
+            return len(name.words) > len(meant.words)
+        is_numbered = not meant.is_proper or len(meant.words[-1]) <= 2 or name.words[-1].isdigit()  # "TWIN B"
+        is_long = len("".join(meant.words)) >= MIN_TYPO_LENGTH
+        is_rare = slip.total() <= TYPO_SHARE * right.total()
+        return (
+            is_rare and is_long and name.titles == meant.titles and not is_numbered and not self.converse(slip, right)
+        )
 
     def _spell_out_abbreviations(self) -> None:
         """Old plays and some transcripts shorten their labels ("Hor.", "MRGT") but not their descriptions."""
@@ -138,14 +150,16 @@ class Spellings:
         for run in _CAPITALISED_RUN.finditer("\n".join(self._descriptions)):
             written = run[0].removesuffix(run[1] or "").split()
             if written[-1].isupper():
-                written = [word for word in written if word.isupper() or split_title(f"{word} x").titles]
+                written = list(takewhile(str.isupper, reversed(written)))[::-1]
+            elif any(word.isupper() for word in written):
+                continue
             while written and not self._may_open_name(written[0], speakers):
                 del written[0]
             name = split_title(" ".join(written))
             if len(written) < 2 or len(name.words) > 3 or not name.is_proper or speakers.isdisjoint(name.words):
                 continue
             set_off = bool(run[1])
-            others = [word for word in name.words[1:] if word not in speakers]
+            others = [word for word in name.words if word not in speakers and word not in first_names()]
             if not any(word in self._common_words or (_INFLECTED.search(word) and not set_off) for word in others):
                 yield " ".join(written), set_off or bool(name.titles) or written[-1].isupper()
 
@@ -177,18 +191,16 @@ class Spellings:
         figure, target = self._figures[short], self._figures[full]
         if not short.shortens(full) or self.converse(figure.labels, target.labels):
             return False
-        if target.labels and any(word in self._common_words and word not in first_names() for word in short.words):
-            return bool(full.titles) or full.words[0] in first_names()  # "BAKER" is "MR. BAKER", not "HEAD BAKER"
-        if target.labels and any(w in self._common_words and w not in short.words for w in full.words[:1]):
-            return full.words[0] in first_names()  # "FALSE RUTH"
         titles = {title for name in target.names for title in name.titles}
-        if short.title_gender:  # beside RUTH OKAFOR, MRS. OKAFOR is more often her mother than herself
-            return not titles.isdisjoint(short.titles)
-        if full.gender == "female" and short.words == full.words[-1:] and short.words[0] in self._misters:
-            return bool(short.titles)
-        if full.title_gender == "female" and len(full.words) == 1 and short.gender != "female":
-            return not target.labels  # a bare surname is more often the husband
-        return not (short.titles and titles and titles.isdisjoint(short.titles))
+        if short.titles and titles.isdisjoint(short.titles) and (titles or short.title_gender):
+            return False  # beside RUTH OKAFOR, MRS. OKAFOR is more often her mother than herself
+        if full.gender == "female" and not short.titles and short.words == full.words[-1:]:
+            is_wife = full.title_gender and len(full.words) == 1 and target.labels and short.gender != "female"
+            if is_wife or short.words[0] in self._misters:
+                return False  # a bare surname is more often the husband
+        if target.labels and any(word in self._common_words for word in (*short.words, full.words[0])):
+            return bool(full.titles) or full.words[0] in first_names()  # "BAKER" is "MR. BAKER", not "HEAD BAKER"
+        return True
 
     def _narrow(self, short: Name, options: list[Name]) -> list[Name]:
         """Of several people with one name, those whom the bare name can still mean."""

@@ -1,7 +1,7 @@
 """What passes between the stages: a reader's document, its lines, and the typed pieces cut from them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from castlink.script import ElementType
@@ -9,6 +9,10 @@ from castlink.script import ElementType
 # Stands in for each character of markup, so that offsets hold. Python counts it as white space.
 MASK = "\x1f"
 LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+# Text is hard-wrapped when hardly a line is longer than this.
+MAX_WRAPPED_LENGTH = 100
+MAX_SHARE_OF_LONG_LINES = 0.01
+DOUBLE_SPACED_SHARE = 0.95
 
 
 class Line(NamedTuple):
@@ -24,6 +28,12 @@ class Line(NamedTuple):
     def end(self) -> int:
         return self.begin + len(self.text)
 
+    def part(self, begin: int, end: int | None = None) -> "Line":
+        """The words in `text[begin:end]`, in their own place."""
+        words = self.text[begin:end]
+        skipped = begin + len(words) - len(words.lstrip())
+        return Line(self.number, self.begin + skipped, words.strip(), self.indent + skipped, self.gap)
+
 
 class Piece(NamedTuple):
     """A typed run of the text, which becomes an element."""
@@ -38,8 +48,11 @@ class Piece(NamedTuple):
 class Document:
     text: str
     masked: str  # the text, with MASK in place of whatever is not the script's words
-    pieces: list[Piece] | None = None  # where the format's markup types the lines
-    form: str | None = None
+    form: str = "screenplay"
+    pieces: list[Piece] = field(
+        default_factory=list
+    )  # once the lines are typed, by the format's markup or by their look
+    titles: frozenset[int] = frozenset()  # the lines that are set as section titles
 
 
 def split_lines(text: str) -> list[Line]:
@@ -53,6 +66,33 @@ def split_lines(text: str) -> list[Line]:
             lines.append(Line(number, match.start() + len(margin), words, indent, number - previous - 1))
             previous = number
     return lines
+
+
+def single_spaced(lines: list[Line]) -> list[Line]:
+    """Without the blank line that some files put after every line."""
+    if len(lines) < 2 or sum(line.gap > 0 for line in lines[1:]) < DOUBLE_SPACED_SHARE * (len(lines) - 1):
+        return lines
+    usual = max(1, sorted(line.gap for line in lines)[len(lines) // 10])
+    return [line._replace(gap=max(0, line.gap - usual)) for line in lines]
+
+
+def is_wrapped(lines: list[Line]) -> bool:
+    """Whether paragraphs are broken into lines, rather than a line each."""
+    return sum(len(line.text) > MAX_WRAPPED_LENGTH for line in lines) <= MAX_SHARE_OF_LONG_LINES * len(lines)
+
+
+def mask(pattern: re.Pattern[str], text: str) -> str:
+    """Blank out each match, or only its groups if the pattern has any. Line ends stay."""
+
+    def blanked(match: re.Match[str]) -> str:
+        result, origin = match[0], match.start()
+        for begin, end in match.regs[1:] or match.regs:
+            if begin >= 0:
+                begin, end = begin - origin, end - origin
+                result = result[:begin] + re.sub(r"[^\r\n]", MASK, result[begin:end]) + result[end:]
+        return result
+
+    return pattern.sub(blanked, text)
 
 
 def plain(text: str) -> str:

@@ -1,0 +1,107 @@
+"""The fixed phrases of script writing: headings, transitions, shots, act titles and speaker cues."""
+
+import re
+
+# The longest line that can be any of these. Patterns see no more than this, which keeps reading linear in time.
+MAX_PHRASE_LENGTH = 160
+MAX_TYPED_LINE = 70
+MAX_CUE_WORDS = 6
+
+_NUMBER = r"(?:\d+[a-z]?|[ivxl]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
+_ORDINAL = r"(?:first|second|third|fourth|fifth|last)"
+_ABBREVIATED_SETTING = re.compile(r"(?:(?:INT|EXT|I ?/ ?E|E ?/ ?I)\b|(?i:int|ext|i/e)[./:]|EST\.)")
+_PREFIXED_SETTING = re.compile(r"(?:[A-Z]+[ ,:.–—-]+){1,4}(?:INT|EXT)\.")  # "FLASHBACK - INT. LAB"
+_SPELLED_SETTING = re.compile(
+    r"""(?:(?:IN|EX)T[EÉ]RI(?:OR|EUR)|(?:IN|ES)TERN[OA]|(?:IN|EX)TERIÖR|INNEN|AU(?:SS|ß|ẞ)EN|BINNEN|BUITEN|WNĘTRZE|PLENER
+    |ИНТ|НАТ|ЭКСТ|ІНТ|ЕКСТ|ΕΣΩΤ|ΕΞΩΤ|İÇ|DIŞ)\b\W+\w|(?:WN|PL)\.\W*\w|[内外內]景""",
+    re.VERBOSE,
+)
+_NUMBERED_SCENE = re.compile(
+    rf"(?:sc[eè]ne|scena|escena|szene|cena|s[ée]quence|сцена)\s+#?{_NUMBER}\s*(?:$|[-–—:.,(])", re.IGNORECASE
+)
+_TIME_OF_DAY = re.compile(
+    r"""(?:^(?=.*LATER)|[-–—/,.]\s?)(?:(?:THE|THAT|NEXT|SAME|EARLY|LATE|A|FEW|MOMENTS?|MINUTES|HOURS|DAYS|MUCH)\s)*
+    (?:DAY|NIGHT|MORNING|AFTERNOON|EVENING|DAWN|DUSK|SUNSET|SUNRISE|LATER|CONTINUOUS|JOUR|NUIT|SOIR|MATIN|TAG|NACHT
+    |ABEND|D[IÍ]A|NOCHE|TARDE|NOITE|GIORNO|NOTTE|SERA|DZIEŃ|NOC|ДЕНЬ|НОЧЬ|УТРО|ВЕЧЕР|DAG|NATT|GÜN|GECE)
+    [.:]?(?:\s?\([^()]*\))*$""",
+    re.VERBOSE,
+)
+_SHOT = re.compile(
+    r"""\b(?:ANGLE|SHOTS?|P\.?O\.?V|CLOSE[- ]?UP|INSERT|E?C\.?U)\b
+    |^(?:CLOSER?|WIDER?|TIGHT|REVERSE|ON|BACK\ (?:TO|ON)|RESUME|FAVOU?RING|INCLUDE|PAN|TRACKING|SUPER|TITLES?)\b""",
+    re.VERBOSE,
+)
+_EDIT = r"(?:CUTS?|DISSOLVES?|FADES?|FADING|CROSS-?FADE|WIPE|IRIS)"
+_TRANSITION = re.compile(
+    rf"""\(?(?:(?:WE|AND|SMASH|MATCH|JUMP|TIME|HARD|QUICK|SLOW|SLOWLY|FAST|FLASH|LAP|SHOCK|CROSS|STRAIGHT|DIRECT)\W+){{0,3}}
+    {_EDIT}(?:\ (?:BACK|AWAY|OUT|IN|UP|DOWN|THROUGH))?(?:\ (?:TO|ON|FROM|INTO))?(?:\ (?:BLACK|WHITE))?\W*$
+    |(?:SMASH|SLAM|BURN|TRANSITION|FLASH(?:\ ?BACK)?)\ TO(?:\ \w+)?\W*$|BLACK\ ?OUT\W*$
+    |(?:FONDU|CORTE\ A|CORTA\ PARA|FUNDIDO|SCHNITT|[AÜ]B(?:ER)?BLENDE|AUFBLENDE|DISSOLVENZA|STACCO|CIĘCIE|ЗАТЕМНЕНИЕ)\b.{{0,20}}$""",
+    re.VERBOSE,
+)
+_ACT = re.compile(
+    rf"""(?:end\ (?:of\ )?)?(?:the\ )?(?:(?:act|acte|acto|akt|atto|part)\ {_NUMBER}|{_ORDINAL}\ act
+    |teaser|cold\ open(?:ing)?|prologue|epilogue|tag)\W*$|(?:act|acte|acto|akt|atto)\ {_NUMBER}\s*[-–—:.,]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CAPTION = re.compile(
+    r"(?i)(?:super(?:impose)?|(?:sub)?titles?(?: card| over)?|caption|chyron|insert|on screen)\W{0,3}"
+)
+_EXTENSION = re.compile(r"[(\[][^)\]]*[)\]]?|\bcont['’]?d\b\.?|\^$", re.IGNORECASE)
+_CUE_NAME = re.compile(r"(?=.*[^\W\d_])[\w'’#\"“][\w'’#\"“”.&/+,  -]*:?")
+_NOT_A_NAME = re.compile(r"(?:,|--|\.\.|-)$|^(?:CHAPTER|SECTION|ARTICLE|THE END|END OF)\b", re.IGNORECASE)
+_GAELIC_PREFIX = re.compile(r"\b(?:Ma?c|D[aei]|L[ae])(?=[A-Z])|\b(?:and|de|van|von)\b|(?<=['’])s\b|(?<=\d)(?:st|nd|rd)")
+
+
+def is_capitals(text: str) -> bool:
+    """True also for "McCOY and ANA", and for a slip of one letter in a long word."""
+    if text.isupper():
+        return True
+    letters = _GAELIC_PREFIX.sub("", text)
+    return letters.isupper() or (sum(map(str.islower, letters)) == 1 and sum(map(str.isupper, letters)) >= 5)
+
+
+def is_scene_heading(text: str) -> bool:
+    """ "INT. LAB", "I/E. CAR", "WNĘTRZE. DOM", "Scene 3", "THE ROOF - NIGHT"."""
+    if len(text) > MAX_PHRASE_LENGTH:
+        return False
+    if _ABBREVIATED_SETTING.match(text) or _PREFIXED_SETTING.match(text) or _NUMBERED_SCENE.match(text):
+        return True
+    if _SPELLED_SETTING.match(text.upper()):
+        return text.upper() == text or bool(_TIME_OF_DAY.search(text.upper()))
+    return text.isupper() and bool(_TIME_OF_DAY.search(text)) and not is_shot(text) and not text[0].isdigit()
+
+
+def is_shot(text: str) -> bool:
+    """A heading that moves the camera and not the scene: "CLOSE ON THE DOOR", "REVERSE ANGLE"."""
+    capitals = text[:MAX_PHRASE_LENGTH].upper()
+    return bool(_SHOT.search(capitals)) and not _ABBREVIATED_SETTING.match(capitals)
+
+
+def is_transition(text: str) -> bool:
+    """ "CUT TO:", "Fade out.", and a line that opens with one: "FADE IN: a beach"."""
+    opening, colon, rest = text[:MAX_PHRASE_LENGTH].partition(":")
+    if rest and opening.isupper() and len(text) <= MAX_TYPED_LINE:
+        text = opening + colon
+    if len(text) > MAX_PHRASE_LENGTH or not (text.isupper() or text.endswith(":") or text.lower().startswith("fade")):
+        return False
+    return bool(_TRANSITION.match(" ".join(text.upper().split()))) and not text.endswith(("!", "?"))
+
+
+def is_act_title(text: str) -> bool:
+    return len(text) <= MAX_PHRASE_LENGTH and bool(_ACT.match(text))
+
+
+def is_caption(text: str) -> bool:
+    """A line that announces words on the screen, which look much like a speech under a cue."""
+    return bool(_CAPTION.fullmatch(text))
+
+
+def cue_name(text: str) -> str:
+    """The name in a line that has the shape of a speaker's cue, in whatever letter case; else an empty string."""
+    if len(text) > MAX_PHRASE_LENGTH or text.startswith(("(", "[")):
+        return ""
+    words = _EXTENSION.sub(" ", text).split()
+    name = " ".join(words)
+    is_name = len(words) <= MAX_CUE_WORDS and _CUE_NAME.fullmatch(name) and not _NOT_A_NAME.search(name)
+    return name.rstrip(":") if is_name else ""

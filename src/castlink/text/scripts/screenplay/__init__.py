@@ -1,0 +1,50 @@
+"""Screenplays, where a speaker's name stands on a line of its own."""
+
+from dataclasses import replace
+
+from castlink.text.scripts.asides import cut_speech, find_asides
+from castlink.text.scripts.lines import MASK, Document, Piece, is_wrapped, mask, split_lines
+from castlink.text.scripts.screenplay.bare_headings import with_bare_headings
+from castlink.text.scripts.screenplay.body import Body, find_body
+from castlink.text.scripts.screenplay.classifier import fitted_classifier
+from castlink.text.scripts.screenplay.furniture import REVISION_MARK
+
+
+def cut_screenplay(document: Document) -> Document:
+    masked = mask(REVISION_MARK, document.masked)
+    body = find_body(split_lines(masked))
+    wrapped = is_wrapped(body.lines)
+    paragraphs = with_bare_headings(_paragraphs(body, masked, wrapped), masked)
+    if wrapped:
+        # A typed page gives each line one type, so a direction within a line of speech only drops out of the words.
+        masked = _without_asides(masked, paragraphs)
+        runs = [[piece] for piece in paragraphs]
+    else:
+        runs = [cut_speech(masked, p.begin, p.end) if p.type == "speech" else [p] for p in paragraphs]
+    in_order = sorted(runs + body.set_aside, key=lambda run: run[0].begin)
+    return replace(document, masked=masked, form="screenplay", pieces=[piece for run in in_order for piece in run])
+
+
+def _paragraphs(body: Body, masked: str, wrapped: bool) -> list[Piece]:
+    pieces: list[Piece] = []
+    may_continue = False
+    types = fitted_classifier().predict(body.lines, body.is_break)
+    for line, ruled, kind in zip(body.lines, body.breaks, types, strict=True):
+        continues = may_continue and not ruled and not line.gap and pieces[-1].type == kind
+        if continues and masked[pieces[-1].end : line.begin].isspace():
+            pieces[-1] = pieces[-1]._replace(end=line.end)
+        else:
+            pieces.append(ruled or Piece(kind, line.begin, line.end))
+        is_closed = kind == "speaker" or (kind == "parenthetical" and line.text.endswith(")"))
+        may_continue = wrapped and not ruled and not is_closed
+    return pieces
+
+
+def _without_asides(masked: str, pieces: list[Piece]) -> str:
+    parts, at = [], 0
+    for piece, below in zip(pieces, [*(piece.type for piece in pieces[1:]), None], strict=False):
+        for begin, end in find_asides(masked, piece.begin, piece.end) if piece.type == "speech" else ():
+            if (masked[end - 1] in ")]}" or below == "parenthetical") and (begin, end) != (piece.begin, piece.end):
+                parts += [masked[at:begin], MASK * (end - begin)]
+                at = end
+    return "".join([*parts, masked[at:]])

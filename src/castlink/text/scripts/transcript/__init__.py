@@ -1,0 +1,66 @@
+"""Fan transcripts and stage plays, where a speech follows its speaker's name on the same line."""
+
+import re
+from dataclasses import replace
+
+from castlink.text.scripts.asides import cut_speech, find_asides
+from castlink.text.scripts.lines import Document, Line, Piece, plain, single_spaced
+from castlink.text.scripts.transcript.directions import SCENE_TAG, changes_scene, cut_direction, is_marker
+from castlink.text.scripts.transcript.labels import Labels, find_labels
+from castlink.text.scripts.transcript.paragraphs import Paragraph, find_paragraphs
+
+__all__ = ["cut_transcript", "find_labels"]
+
+_SOUNDS_SPOKEN = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?)\b|[?!]")
+_QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]")
+_PLACE = re.compile(r"\[[A-Z][^\[\].!?]{1,40}\]")
+
+
+def cut_transcript(document: Document, lines: list[Line], labels: Labels) -> Document:
+    masked = document.masked
+    paragraphs = find_paragraphs(masked, single_spaced(lines), labels, document.titles)
+    texts = [masked[paragraph.begin : paragraph.end] for paragraph in paragraphs]
+    matches = [labels.match(text) for text in texts]
+    unlabelled = [plain(text) for text, label in zip(texts, matches, strict=True) if not label]
+    brackets_directions = 2 * sum(text[0] in "([" or is_marker(text) for text in unlabelled) > len(unlabelled)
+    brackets_places = _brackets_places(unlabelled)
+    pieces: list[Piece] = []
+    for paragraph, text, label in zip(paragraphs, texts, matches, strict=True):
+        follows_speech = bool(pieces) and pieces[-1].type in ("speech", "parenthetical")
+        if label:
+            pieces += _cut_turn(masked, paragraph, label)
+        elif follows_speech and brackets_directions and not paragraph.is_title and _continues_speech(text):
+            pieces += cut_speech(masked, paragraph.begin, paragraph.end)
+        else:
+            is_title = paragraph.is_title or (brackets_places and bool(_PLACE.fullmatch(text)))
+            pieces += cut_direction(masked, paragraph.begin, paragraph.end, is_title)
+    return replace(document, form="transcript", pieces=pieces)
+
+
+def _cut_turn(masked: str, paragraph: Paragraph, label: re.Match[str]) -> list[Piece]:
+    origin = paragraph.begin
+    asides = find_asides(masked, origin + label.start("asides"), origin + label.end("asides"))
+    pieces = [Piece("speaker", origin + label.start("name"), origin + label.end("name"))]
+    pieces += [Piece("parenthetical", begin, end) for begin, end in asides]
+    for piece in cut_speech(masked, origin + label.end(), paragraph.end):
+        text = plain(masked[piece.begin : piece.end])
+        is_last = piece.end >= paragraph.end - 1
+        if piece.type == "parenthetical" and is_last and pieces[-1].type == "speech" and changes_scene(text):
+            pieces += cut_direction(masked, piece.begin, piece.end, is_title=False)
+        else:
+            pieces.append(piece)
+    return pieces
+
+
+def _continues_speech(text: str) -> bool:
+    """Where directions stand in brackets, a bare paragraph that says "I" or "you" is the speaker's next."""
+    if text[0] in "([" or is_marker(plain(text)) or changes_scene(text) or ":" in text[:30]:
+        return False
+    return text[0].islower() or text[0] in "♪♫" or bool(_SOUNDS_SPOKEN.search(_QUOTATION.sub("", text)))
+
+
+def _brackets_places(unlabelled: list[str]) -> bool:
+    """Whether this transcript gives each scene's place in square brackets, and what happens in round ones."""
+    squared = [text for text in unlabelled if text[0] == "["]
+    places = sum(bool(_PLACE.fullmatch(text)) and not SCENE_TAG.match(text) for text in squared)
+    return any(text[0] == "(" for text in unlabelled) and places > 0.8 * len(squared)

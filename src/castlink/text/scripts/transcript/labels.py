@@ -1,0 +1,121 @@
+"""How a transcript marks its speakers: "ANA: Hello", "Ana.  Hello", "ANA - Hello", "[Ana] Hello"."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from castlink.text.cast import parse_label, split_title
+from castlink.text.scripts.conventions import cue_name, is_act_title, is_capitals, is_scene_heading, is_transition
+from castlink.text.scripts.lines import Line, plain
+
+MAX_LABEL_WORDS = 6
+MIN_SPEECHES_WITHOUT_COLON = 3  # for a name to count as a label, where its mark could be ordinary punctuation
+
+_ASIDES = r"(?P<asides>(?:\s{0,5}[(\[][^()\[\]]{0,300}[)\]]){0,3})"
+_WORD = r"[^\W\d_a-z][\w'’-]{0,30}"
+_PROPER_NAME = rf"(?P<name>(?:(?i:mrs?|ms|dr|st|rev|mme)\.\s)?(?:\d\s)?{_WORD}(?:\s(?:{_WORD}|and|of|&|\#?\d+)){{0,4}})"
+_CAPITALS = r"(?P<name>(?:[A-Z]{2,3}\.\s)?[A-Z][A-Z'’-]{1,30}(?:\s(?:[A-Z][A-Z'’-]{1,30}|\#?\d|&)){0,3})"
+_COLON = re.compile(rf"(?P<name>[^\W_][^:：()\[\]!?\"“]{{0,70}}?){_ASIDES}\s{{0,5}}(?:：|:(?!//|(?<=\d:)\d))")
+_OTHER_MARKS = [
+    re.compile(rf"{_PROPER_NAME}(?<!\b[DM][Rr])(?<!\bM[Rr][Ss]){_ASIDES}\x1f*\.(?!\S)"),
+    re.compile(rf"{_PROPER_NAME}{_ASIDES}(?:\s{{1,5}}[-–—]{{1,2}}\s|\s?—|\t|\s{{2}}(?=\s*\S))"),
+    re.compile(rf"[\[<]{_PROPER_NAME}[\]>]{_ASIDES}:?(?=\s+\S)"),
+    re.compile(rf"{_CAPITALS}{_ASIDES}(?=\s[\"“]?(?:[A-Z]['’]?[a-z]|[AI] ))"),
+]
+# A known name whose colon was mistyped or left out.
+_SLIP = re.compile(rf"{_PROPER_NAME}{_ASIDES}(?:\s?;|(?<=[)\]])(?=\s[A-Z]))")
+
+CREDIT = re.compile(
+    r"""(?:.*\b(?:by|date|notes?|producers?|credits?|starring|stars?|number|code|aired|airdate|url|e-?mail)
+    |teleplay|story|writers?|title|authors?|source|episode|season|series|transcript|transcriber|disclaimer|copyright
+    |summary|synopsis|cast|characters|language|genres?|tags|category|rating|contact|posted|error|status|warning)$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DIRECTION = re.compile(
+    r"""(?:we|he|she|they|it|i|you|there|this|then|in|on|at|as|later|meanwhile|cut|fade|dissolve|scene|setting|location
+    |place|time|super|caption|subtitles?|flashback|montage|shot|close|angle|enter|exit|exeunt|music|sound|sfx)\b
+    |.*\b(?:reads?|says?|reading|saying|sees?|shows?|card|is|are)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Labels:
+    """One transcript's way of marking speakers, and the names that it marks more than once."""
+
+    pattern: re.Pattern[str]
+    recurring: frozenset[str]
+    in_capitals: bool
+    count: int
+
+    def match(self, text: str, at: int = 0) -> re.Match[str] | None:
+        """The label that opens `text[at:]`, with the groups `name` and `asides`."""
+        label = self.pattern.match(text, at)
+        if label and _may_be_name(label["name"]) and (self.is_recurring(label["name"]) or self._is_new_name(label)):
+            return label
+        slip = _SLIP.match(text, at) or _COLON.match(text, at)
+        return (
+            slip if slip and self.is_recurring(slip["name"]) and (slip.re is _SLIP or self.pattern is _COLON) else None
+        )
+
+    def is_recurring(self, name: str) -> bool:
+        return plain(name).casefold() in self.recurring
+
+    def _is_new_name(self, label: re.Match[str]) -> bool:
+        """Whether a label that is seen only once names a speaker, and is not the start of a sentence."""
+        name = plain(label["name"])
+        people = parse_label(name).names
+        if all(map(self.is_recurring, people)):
+            return self.pattern is _COLON or is_capitals(name) == self.in_capitals
+        if self.pattern is not _COLON:
+            wide_space = label.string.startswith("  ", label.end())
+            return self.pattern is not _OTHER_MARKS[-1] and (is_capitals(name) if self.in_capitals else wide_space)
+        first, *rest = people[0].split()
+        is_sentence = self.is_recurring(first) and bool(rest) and rest[0].islower()
+        fits_case = all(is_capitals(person) or person.istitle() for person in people) or (
+            not self.in_capitals and len(rest) < 4
+        )
+        return fits_case and not is_sentence and not name[0].islower()
+
+
+def find_labels(lines: list[Line]) -> Labels | None:
+    """The way in which these lines mark speakers, or None if they put them on lines of their own, as screenplays do."""
+    labels = max((_labels_by(pattern, lines) for pattern in (_COLON, *_OTHER_MARKS)), key=lambda found: found.count)
+    cues = Counter(
+        name
+        for line, below in zip(lines, lines[1:], strict=False)
+        if (name := cue_name(line.text)) and name[0].isupper() and _is_over_speech(line, below, labels)
+    )
+    cue_count = sum(count for name, count in cues.items() if name.isupper() or (count > 1 and name[-1] != "."))
+    return labels if labels.count > cue_count else None
+
+
+def _labels_by(pattern: re.Pattern[str], lines: list[Line]) -> Labels:
+    found = Counter(plain(label["name"]) for line in lines if (label := pattern.match(line.text)))
+    names = {name: count for name, count in found.items() if _may_be_name(name)}
+    folded: Counter[str] = Counter()
+    for name, count in names.items():
+        folded[name.casefold()] += count
+    recurring = frozenset(name for name, count in folded.items() if count > 1)
+    count = sum(n for n in folded.values() if pattern is _COLON or n >= MIN_SPEECHES_WITHOUT_COLON or len(lines) < 20)
+    in_capitals = 2 * sum(count for name, count in names.items() if name.isupper()) > folded.total()
+    if in_capitals and pattern is not _COLON:
+        recurring &= {name.casefold() for name in names if is_capitals(name)}
+    return Labels(pattern, recurring, in_capitals, count if recurring or pattern is _COLON else 0)
+
+
+def _may_be_name(written: str) -> bool:
+    name = plain(written)
+    if len(name.split()) > MAX_LABEL_WORDS or CREDIT.match(name) or _DIRECTION.match(name):
+        return False
+    has_letters = any(word[0].isalpha() for word in split_title(name).words)
+    is_sentence = re.search(r"\w{5}\. ", name)
+    return has_letters and not (
+        is_sentence or is_scene_heading(name) or is_act_title(name) or is_transition(name + ":")
+    )
+
+
+def _is_over_speech(line: Line, below: Line, labels: Labels) -> bool:
+    if below.text.isupper() or is_scene_heading(line.text) or is_transition(line.text):
+        return False
+    return not labels.pattern.match(line.text) and not labels.match(below.text)
