@@ -17,16 +17,33 @@ from castlink.files import write_file
 from castlink.mentions import Mentions
 from castlink.models import Models
 from castlink.naming.coreference.discourse import FORMS
-from castlink.naming.coreference.ranker import PERSON_FEATURES, WEIGHTS_FILE, Ranker, Weights
+from castlink.naming.coreference.people import FIT_FEATURES, PRIOR_FEATURES
+from castlink.naming.coreference.ranker import WEIGHTS_FILE, Ranker, Weights
 from castlink.script import Script
 from castlink.text.mentions import find_mentions
 
-ROUNDS = 2
-ITERATIONS = 120
-# A form's weights are the sum of a part that all forms share, one for pronouns or for the rest, and one of its own.
+ROUNDS = 1
+ITERATIONS = 60
+# Some labels are out of the text's reach, as when a disguise is lifted pages later. This bounds what they can cost.
+NOISE = 0.02
+# A form's weights are the sum of what grammar leads us to expect, a part that all pronouns or all other mentions
+# share, and a part of its own. Nominals are few, so they lean most on the expectation.
 IS_PRONOUN = np.isin(FORMS, ["subjective", "objective", "possessive", "reflexive"])
-SHARING = np.column_stack([np.ones(len(FORMS)), IS_PRONOUN, ~IS_PRONOUN, np.eye(len(FORMS))])
-RIDGES = np.r_[0.2, 0.3, 0.3, np.full(len(FORMS), 0.5)]
+SHARING = np.column_stack([IS_PRONOUN, ~IS_PRONOUN, np.eye(len(FORMS))])
+RIDGES = np.r_[1.0, 2.0, np.where(IS_PRONOUN, 2.0, 4.0)]
+EXPECTED_OF_PRONOUNS = {
+    "pair": {"link": 4, "log sentences": -1.5, "other scene": -1, "nearest subject": 1, "same gender": 1, "ahead": -3,
+             "other animacy": -1, "own speech": 1, "agent ahead": 3, "off screen": -1},
+    "fit": {"other gender": -4, "is agent, inward": 1, "is agent, outward": -1, "named later in sentence": -1},
+    "prior": {"log share of scene": 1, "log share of script": 0.5, "null": -2},
+}  # fmt: skip
+EXPECTED_OF_OTHERS = {
+    "pair": {"link": -1, "log sentences": -1, "other scene": -2, "same head": 4, "apposition": 7, "ahead": -1,
+             "ahead and new": 2, "ahead and new in scene": 1},
+    "fit": {"other gender": -4, "spelt": 2, "spelt, generic": -2, "shares head": 2, "called so before": 3,
+            "is owner": -4, "is agent": -3, "named later in clause": -1},
+    "prior": {"log share of scene": 2, "log share of script": 0.5, "spelt": 2},
+}  # fmt: skip
 
 
 @dataclass
@@ -37,7 +54,8 @@ class Example:
     possible: np.ndarray  # (mentions, neighbours)
     pairs: np.ndarray  # (mentions, neighbours, features)
     antecedents: np.ndarray  # (mentions, neighbours, names)
-    people: np.ndarray  # (mentions, features, names)
+    fits: np.ndarray  # (mentions, features, names)
+    priors: np.ndarray  # (mentions, features, names)
     right: np.ndarray  # (mentions, names)
 
 
@@ -74,34 +92,45 @@ def experience(ranker: Ranker, right: np.ndarray, *, taught: bool) -> Example:
             names[node] = names[node] * truth[node] / (names[node] @ truth[node])
     others = ranker.pairs.other
     antecedents = np.where(ranker.pairs.is_ahead[:, None], ahead[others], names[others]).astype(np.float32)
-    people = np.array(people, dtype=np.float32)
-    return Example(
-        text.form[text.open], ranker.pairs.possible, ranker.pair_features, antecedents, people, truth[text.open]
-    )
+    fits, priors = (np.array(rows, dtype=np.float32) for rows in (people, [*map(ranker.people.prior, text.open)]))
+    pairs = ranker.pairs.possible, ranker.pair_features
+    return Example(text.form[text.open], *pairs, antecedents, fits, priors, truth[text.open])
 
 
-def as_weights(parts: np.ndarray) -> Weights:
-    count = len(PERSON_FEATURES)
-    return Weights(*np.split(SHARING @ parts, [-2 * count, -count], axis=1))
+def tables(pair_features: Sequence[str]) -> dict[str, Sequence[str]]:
+    return {"pair": pair_features, "fit": FIT_FEATURES, "prior": PRIOR_FEATURES}
 
 
-def loss(flat: np.ndarray, examples: Sequence[Example]) -> tuple[float, np.ndarray]:
+def expectation(pair_features: Sequence[str]) -> np.ndarray:
+    """(forms, all features)"""
+    features = [(table, name) for table, names in tables(pair_features).items() for name in names]
+    by_form = (EXPECTED_OF_PRONOUNS if is_pronoun else EXPECTED_OF_OTHERS for is_pronoun in IS_PRONOUN)
+    return np.array([[expected[table].get(name, 0) for table, name in features] for expected in by_form], dtype=float)
+
+
+def as_weights(columns: np.ndarray) -> Weights:
+    return Weights(*np.split(columns, [-len(FIT_FEATURES) - len(PRIOR_FEATURES), -len(PRIOR_FEATURES)], axis=1))
+
+
+def loss(flat: np.ndarray, expected: np.ndarray, examples: Sequence[Example]) -> tuple[float, np.ndarray]:
     """The negative log-likelihood of the right names, with a ridge, and its gradient."""
     parts = flat.reshape(len(RIDGES), -1)
-    weights = as_weights(parts)
+    weights = as_weights(expected + SHARING @ parts)
     value, gradient = float(RIDGES @ (parts**2).sum(axis=1)), 2 * RIDGES[:, None] * parts
     for example in examples:
-        w, v, f = (table[example.forms].astype(np.float32) for table in (weights.pair, weights.person, weights.fresh))
+        w, v, f = (table[example.forms].astype(np.float32) for table in (weights.pair, weights.fit, weights.prior))
         links = np.exp(_dot(example.pairs, w)) * example.possible
-        scale, fresh = (np.exp(_dot(example.people.transpose(0, 2, 1), table).astype(float)) for table in (v, f))
+        scale = np.exp(_dot(example.fits.transpose(0, 2, 1), v).astype(float))
+        fresh = np.exp(_dot(example.priors.transpose(0, 2, 1), f).astype(float))
         odds = scale * (fresh + _dot(example.antecedents.transpose(0, 2, 1), links))
         total, good = odds.sum(axis=1, keepdims=True), (odds * example.right).sum(axis=1, keepdims=True)
-        value += np.log(total / good).sum()
-        by_odds = 1 / total - example.right / good
+        likelihood = good / total + NOISE
+        value -= np.log(likelihood).sum()
+        by_odds = (good / total - example.right) / total / likelihood
         by_row = [
             _dot(example.pairs.transpose(0, 2, 1), links * _dot(example.antecedents, by_odds * scale)),
-            _dot(example.people, by_odds * odds),
-            _dot(example.people, by_odds * scale * fresh),
+            _dot(example.fits, by_odds * odds),
+            _dot(example.priors, by_odds * scale * fresh),
         ]
         gradient += SHARING[example.forms].T @ np.hstack(by_row)
     return value, gradient.ravel()
@@ -113,24 +142,23 @@ def _dot(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 
 def fit(screenplays: Sequence[tuple[Mentions, np.ndarray]]) -> tuple[Weights, list[str]]:
     """The weights, and the names of the pair features."""
-    rankers = [Ranker(mentions, as_weights(np.zeros((len(RIDGES), 0)))) for mentions, _ in screenplays]
-    parts = np.zeros((len(RIDGES), len(rankers[0].feature_names) + 2 * len(PERSON_FEATURES)))
+    rankers = [Ranker(mentions, as_weights(np.zeros((0, 0)))) for mentions, _ in screenplays]
+    expected = expectation(rankers[0].feature_names)
+    parts = np.zeros((len(RIDGES), expected.shape[1]))
     for round_number in range(ROUNDS + 1):
-        for ranker in rankers:
-            ranker.weights = as_weights(parts)
-        examples = [
-            experience(ranker, right, taught=round_number == 0)
-            for ranker, (_, right) in zip(rankers, screenplays, strict=True)
-        ]
-        result = minimize(loss, parts.ravel(), (examples,), "L-BFGS-B", jac=True, options={"maxiter": ITERATIONS})
-        parts = result.x.reshape(parts.shape)
-    return as_weights(parts), rankers[0].feature_names
+        examples = []
+        for ranker, (_, right) in zip(rankers, screenplays, strict=True):
+            ranker.weights = as_weights(expected + SHARING @ parts)
+            examples.append(experience(ranker, right, taught=round_number == 0))
+        options = {"maxiter": ITERATIONS}
+        parts = minimize(loss, parts.ravel(), (expected, examples), "L-BFGS-B", True, options=options).x
+        parts = parts.reshape(len(RIDGES), -1)
+    return as_weights(expected + SHARING @ parts), rankers[0].feature_names
 
 
 def save(weights: Weights, pair_features: list[str]) -> None:
-    tables = {"pair": pair_features, "person": PERSON_FEATURES, "fresh": PERSON_FEATURES}
     blocks = [f'"format": 1,\n"forms": {json.dumps(FORMS)}']
-    for table, names in tables.items():
+    for table, names in tables(pair_features).items():
         columns = getattr(weights, table).T.round(3).tolist()
         rows = (f"  {json.dumps(name)}: {column}" for name, column in zip(names, columns, strict=True))
         blocks.append(f'"{table}": {{\n' + ",\n".join(rows) + "\n}")

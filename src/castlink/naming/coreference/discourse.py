@@ -47,6 +47,7 @@ class Discourse:
         self.cast_gender = np.array([*(_SIGNS[person.gender] for person in self.cast), 0])
         own_gender = np.array([_SIGNS[traits.gender] for traits in self.traits], dtype=int)
         self.label = self.columns([traits.label for traits in self.traits])
+        self.spelt = np.where(self.settled < 0, self.label, self.settled)  # the name by its words alone, or -1
         self.gender = np.where(self.settled < 0, own_gender, self.cast_gender[self.settled])
         self.form = np.array([FORMS.index(traits.form) for traits in self.traits], dtype=int)
         self.role = np.array([ROLES.index(traits.role) for traits in self.traits], dtype=int)

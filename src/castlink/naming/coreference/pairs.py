@@ -78,7 +78,6 @@ def screenplay_features(pairs: Pairs) -> Features:
     turn_rank, subject_rank = pairs.rank(turn), pairs.rank(subject)
     next_turn = turn & ahead & (np.cumsum(turn & ahead, axis=1) == 1)
     new_in_script, new_in_scene = _firsts(text)
-    body_part = np.array([traits.preposition in ("by", "in", "on", "into", "at") for traits in text.traits], dtype=bool)
     return {
         "same element": pairs.same(text.element),
         "nearest subject": subject_rank == 1,
@@ -89,7 +88,6 @@ def screenplay_features(pairs: Pairs) -> Features:
         "patient here": patient & here,
         "patient before": patient & last,
         "patient of this clause": patient & clause,
-        "patient, then place": patient & clause & body_part[node] & (pairs.rank() == 1),
         "possessor here": text.has_role("possessor")[other] & here & ~text.is_pronoun[other],
         "same clause": clause,
         "owns subject": text.values("owns_subject")[other] * (here | last),
@@ -103,6 +101,7 @@ def screenplay_features(pairs: Pairs) -> Features:
         "opens sentence": opens[other] & ~turn,
         "closes sentence before": closes[other] & last,
         "both open": opens[node] & opens[other] & ~turn,
+        "to frequent": np.log1p(np.bincount(text.spelt + 1)[text.spelt + 1] * (text.spelt >= 0))[other] / 4,
         "to owner": text.owner[node] == other,
         "to indefinite": text.has_form("indefinite")[other],
         "to possessed": text.has_form("possessed")[other],

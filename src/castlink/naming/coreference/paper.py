@@ -44,7 +44,7 @@ class MentionBlock:
         self._clustering = RegressionCost(self.features, RIDGE)
 
         # Words that spell a cast name are matched as strings.
-        spelt = np.where(text.settled < 0, text.label, text.settled)
+        spelt = text.spelt
         self.may_name = np.where(spelt[:, None] < 0, text.allowed(np.arange(len(text))), text.one_hot(spelt) > 0)
         self._free = np.flatnonzero(spelt < 0)
         self.links = self.may_link / self.may_link.sum(axis=1, keepdims=True)

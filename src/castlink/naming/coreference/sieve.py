@@ -19,7 +19,7 @@ class Sieve:
     def __init__(self, mentions: Mentions) -> None:
         self._text = text = Discourse(mentions)
         self._antecedents: dict[int, int] = {}
-        self._columns = np.where(text.settled < 0, text.label, text.settled)  # the first pass: a cast name, spelt out
+        self._columns = text.spelt  # the first pass: a cast name, spelt out
         rules: tuple[Callable[[int, int], bool], ...] = (self._construct, self._exact, self._head, self._pronoun)
         for rule in rules:
             for node in text.open:

@@ -1,0 +1,138 @@
+"""Features of a mention and a person. Each is a vector over the cast and NULL."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from castlink.naming.coreference.discourse import Discourse
+
+Vector = NDArray[np.float64]
+
+# What speaks for or against a person, whichever antecedent leads to them. Nothing that is true of a person all
+# through a scene belongs here, since it would count again at each link of a chain.
+FIT_FEATURES = (
+    "other gender",
+    "spelt",
+    "spelt, generic",
+    "shares head",
+    "called so before",
+    "is owner",
+    "is agent",
+    "is agent, inward",
+    "is agent, outward",
+    "is agent, after a patient",
+    "is unwritten agent",
+    "is unwritten agent, inward",
+    "named later in sentence",
+    "named later in clause",
+    "subject of next sentence",
+)
+# Who is likely to be meant by a mention that has no antecedent.
+PRIOR_FEATURES = (
+    "null",
+    "null, though spelt",
+    "null, generic",
+    "spelt",
+    "spelt, silent",
+    "same gender",
+    "speaks in scene",
+    "named in scene",
+    "log share of scene",
+    "log share of script",
+    "silent",
+)
+_LOOK_AHEAD = 5
+
+
+class People:
+    def __init__(self, text: Discourse) -> None:
+        self._text = text
+        self._columns = np.arange(text.null + 1)
+        self._null = (self._columns == text.null).astype(float)
+        self._nobody = np.zeros(text.null + 1)
+        spoken, named = text.one_hot(np.where(text.is_turn, text.settled, -1)), text.one_hot(text.spelt)
+        self._silent = (spoken.sum(axis=0) == 0) * (1 - self._null)
+        self._share = self._log_share(named)
+        scenes, starts = np.unique(text.scene, return_index=True)
+        parts = zip(scenes, np.split(spoken, starts)[1:], np.split(named, starts)[1:], strict=True)
+        self._scenes = {scene: (said.any(axis=0), met.any(axis=0), self._log_share(met)) for scene, said, met in parts}
+        self._called: dict[tuple[int, int], Vector] = {}
+        self.forget()
+
+    def forget(self) -> None:
+        self._called = defaultdict(self._nobody.copy)
+
+    def remember(self, node: int, names: NDArray[np.float64]) -> None:
+        """Whoever was "the fox" or "Ada's son" once is likely to be so again."""
+        if not self._text.is_pronoun[node] and not self._text.traits[node].generic:
+            self._called[self._wording(node, names)] += names[node] * (1 - self._null)
+
+    def prior(self, node: int) -> NDArray[np.float64]:
+        """(PRIOR_FEATURES, cast + 1)"""
+        text, traits, null = self._text, self._text.traits[node], self._null
+        spelt = self._columns == text.label[node]
+        wording = [null, null * bool(traits.fits), null * traits.generic, spelt, spelt * self._silent]
+        gender = text.gender[node] * text.cast_gender > 0
+        return np.array([*wording, gender, *self._scenes[traits.scene], self._share, self._silent])
+
+    def fit(self, node: int, names: NDArray[np.float64]) -> NDArray[np.float64]:
+        """(FIT_FEATURES, cast + 1), given the `names` of the nodes so far."""
+        text, traits = self._text, self._text.traits[node]
+        spelt = self._columns == text.label[node]
+        shares = self._nobody.copy()
+        shares[[text.cast.columns[name] for name in traits.fits]] = 1
+        called = self._called.get(self._wording(node, names), self._nobody)
+        agent = self._person(text.agent[node], names)
+        unwritten = self._person(text.topic[node] if traits.agentless and text.agent[node] < 0 else -1, names)
+        inward, outward = traits.reach == "inward", traits.reach == "outward"
+        return np.array(
+            [
+                text.gender[node] * text.cast_gender < 0,
+                spelt,
+                spelt * traits.generic,
+                shares,
+                called / (called.sum() + 1),
+                self._person(text.owner[node], names),
+                agent,
+                agent * inward,
+                agent * outward,
+                agent * self._follows_patient(node),
+                unwritten,
+                unwritten * inward,
+                *self._named_later(node),
+            ]
+        )
+
+    def _person(self, node: int, names: NDArray[np.float64]) -> Vector:
+        """NULL is left out: two people outside the cast need not be the same one."""
+        return names[node] * (1 - self._null) if node >= 0 else self._nobody
+
+    def _wording(self, node: int, names: NDArray[np.float64]) -> tuple[int, int]:
+        owner = self._text.owner[node]
+        return self._text.head[node], int(names[owner].argmax()) if owner >= 0 else -1
+
+    def _follows_patient(self, node: int) -> bool:
+        """As in "Ada helps Eve to her feet"."""
+        this, before = self._text.traits[node], self._text.traits[node - 1]
+        in_clause = node > 0 and (before.sentence, before.clause) == (this.sentence, this.clause)
+        return in_clause and before.role in ("object", "oblique")
+
+    def _named_later(self, node: int) -> NDArray[np.float64]:
+        """In "he watches Ben go", he is not Ben."""
+        text = self._text
+        later = np.zeros((3, text.null + 1))
+        for other in range(node + 1, min(node + 1 + _LOOK_AHEAD, len(text))):
+            column, gap = text.settled[other], text.sentence[other] - text.sentence[node]
+            if column < 0 or other == text.agent[node] or text.is_turn[other]:
+                continue
+            if gap == 0:
+                later[:2, column] = 1, text.traits[other].clause == text.traits[node].clause
+            elif gap == 1 and text.traits[other].role == "subject":
+                later[2, column] = 1
+        return later
+
+    def _log_share(self, named: NDArray[np.float64]) -> Vector:
+        """Halved, which brings it near the range of the other features. The absent share one count between them."""
+        counts = named.sum(axis=0) + 1 / len(self._columns)
+        return np.log(counts / counts.sum()) * (1 - self._null) / 2
