@@ -90,6 +90,11 @@ def minimise_loss(
     `features` is (n_rows, n_features), best with rows about 1 long, and `candidates` is (n_rows, n_labels), with a
     candidate in every row. Penalising the mean row's scores keeps those of a label that is never a candidate finite.
     """
+    for name, value, choices in (("loss", loss, LOSSES), ("psi", psi, PSI_STAGES)):
+        if value not in choices:
+            raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    if not penalty > 0:
+        raise ValueError(f"penalty must be above 0, not {penalty}")
     centre = features.mean(axis=0, dtype=np.float64)
     design = np.column_stack([features - centre, np.ones(len(features))])
     # In this basis the objective curves about equally in all directions, so that L-BFGS needs few steps.
