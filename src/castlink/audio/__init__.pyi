@@ -5,4 +5,4 @@ from .transcription import transcribe as transcribe
 from .turns import find_turns as find_turns
 from .voices import cluster_voices as cluster_voices
 from .voices import embed_voices as embed_voices
-from .whisper import check_transcription as check_transcription
+from .whisper_weights import check_transcription as check_transcription

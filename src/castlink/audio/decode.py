@@ -30,11 +30,11 @@ SIDE_TRACK = Disposition.comment | Disposition.visual_impaired
 
 
 def read_samples(
-    path: StrPath, track: int | str | None = None, window: Span | None = None, task: str = "Listening"
+    path: StrPath, track: int | str | None = None, window: Span | None = None, task: str | None = None
 ) -> Iterator[Samples]:
     """Consecutive blocks at `SAMPLE_RATE`, from time zero or the window's start, with silence for what is missing.
 
-    `track` is a number, counted from 1 among the audio tracks, or a language. `task` labels the progress bar.
+    `track` is a number, counted from 1 among the audio tracks, or a language. A `task` shows a progress bar.
     """
     path = check_file(path)
     with _open(path) as container:
@@ -45,11 +45,8 @@ def read_samples(
         if start > SEEK_MARGIN:
             container.seek(round((origin + start - SEEK_MARGIN) * av.time_base))
         duration = min(end, container.duration / av.time_base) - start if container.duration else None
-        blocks = _resample(_decode(container, stream, path), origin)
-        with progress_bar(task, duration) as bar:
-            for block in _lay_end_to_end(blocks, start, end):
-                bar.update(min(len(block) / SAMPLE_RATE, (duration or np.inf) - bar.n))
-                yield block
+        blocks = _lay_end_to_end(_resample(_decode(container, stream, path), origin), start, end)
+        yield from _show_progress(blocks, task, duration) if task else blocks
 
 
 def read_spans(blocks: Iterable[Samples], spans: Iterable[Span]) -> Iterator[Samples]:
@@ -62,6 +59,13 @@ def read_spans(blocks: Iterable[Samples], spans: Iterable[Span]) -> Iterator[Sam
             passed = min(first - position, len(held))
             held, position = np.concatenate([held[passed:], block]), position + passed
         yield held[first - position : max(first, last) - position]
+
+
+def _show_progress(blocks: Iterable[Samples], task: str, duration: float | None) -> Iterator[Samples]:
+    with progress_bar(task, duration) as bar:
+        for block in blocks:
+            yield block
+            bar.update(min(len(block) / SAMPLE_RATE, (duration or np.inf) - bar.n))
 
 
 def _open(path: Path) -> InputContainer:

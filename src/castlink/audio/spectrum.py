@@ -1,4 +1,4 @@
-"""Mel spectra, which the speech detector and the voice encoder both listen to."""
+"""Mel spectra, which the speech detector, the voice encoder and Whisper all listen to."""
 
 from functools import cache
 
@@ -14,20 +14,20 @@ KNEE_HERTZ, KNEE_MELS = 1000.0, 15.0
 MELS_PER_LOG = 27 / np.log(6.4)
 
 
-def mel_power(samples: Samples, size: int, hop: int) -> NDArray[np.float32]:
-    """Power in each band, (n_frames, N_BANDS), for each whole Hann window of `size` samples, `hop` apart."""
+def mel_power(samples: Samples, size: int, hop: int, n_bands: int = N_BANDS) -> NDArray[np.float32]:
+    """Power in each band, (n_frames, n_bands), for each whole Hann window of `size` samples, `hop` apart."""
     if len(samples) < size:
-        return np.empty((0, N_BANDS), np.float32)
+        return np.empty((0, n_bands), np.float32)
     frames = np.lib.stride_tricks.sliding_window_view(samples, size)[::hop]
     spectrum = np.fft.rfft(frames * np.hanning(size + 1)[:-1].astype(np.float32))
-    return (spectrum.real**2 + spectrum.imag**2) @ _filters(size)
+    return (spectrum.real**2 + spectrum.imag**2) @ _filters(size, n_bands)
 
 
 @cache
-def _filters(size: int) -> NDArray[np.float32]:
-    """Triangles of equal area, (n_frequencies, N_BANDS)."""
+def _filters(size: int, n_bands: int) -> NDArray[np.float32]:
+    """Triangles of equal area, (n_frequencies, n_bands)."""
     top = KNEE_MELS + MELS_PER_LOG * np.log(SAMPLE_RATE / 2 / KNEE_HERTZ)
-    mels = np.linspace(0, top, N_BANDS + 2)
+    mels = np.linspace(0, top, n_bands + 2)
     edges = KNEE_HERTZ * np.where(mels < KNEE_MELS, mels / KNEE_MELS, np.exp((mels - KNEE_MELS) / MELS_PER_LOG))
     low, middle, high = edges[:-2], edges[1:-1], edges[2:]
     hertz = np.fft.rfftfreq(size, 1 / SAMPLE_RATE)[:, None]

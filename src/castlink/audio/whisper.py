@@ -1,147 +1,116 @@
-"""Loading Whisper: OpenAI's own weights, converted once to 8-bit CTranslate2 with no need of PyTorch."""
+"""Running Whisper (Radford et al., 2022) on CTranslate2: windows of sound in, timed words out."""
 
-import importlib.util
-import json
 import os
-import tempfile
-from collections.abc import Mapping
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from castlink.errors import CastlinkError, MissingExtraError
-from castlink.models import ModelFolder, Models
+from castlink.audio.decode import SAMPLE_RATE, Samples
+from castlink.audio.sentences import Word
+from castlink.audio.spectrum import mel_power
+from castlink.errors import CastlinkError
 
-if TYPE_CHECKING:
-    from faster_whisper import WhisperModel
-
-Tensors = Mapping[str, NDArray[np.float32]]
-
-CONVERSION = 1  # the version of what `_convert` writes
-
-
-def _whisper(size: str, weights: str, generation: str) -> ModelFolder:
-    tokenizer = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
-    files = {"generation_config.json": generation, "tokenizer.json": tokenizer, "model.safetensors": weights}
-    return ModelFolder(f"openai/whisper-{size}", files)
+WINDOW_SECONDS = 30
+FRAME_SIZE, FRAME_HOP, N_BANDS = 400, 160, 80
+STEPS_A_SECOND = 50  # of the encoder's output
+MOST_THREADS = 8
+SURE_LANGUAGE = 0.8
+NO_SPEECH, DOUBTFUL = 0.6, -0.6  # Whisper's probability of no speech, and the mean log probability of its tokens
+LOOPING = 2.4  # Text that compresses this well repeats itself (section 4.5 of the paper).
+UNSPACED = frozenset({"zh", "ja", "th", "lo", "my", "km", "bo"})
 
 
-SIZES = (  # best first
-    _whisper(
-        "small",
-        "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
-        "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
-    ),
-    _whisper(
-        "base",
-        "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
-        "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
-    ),
-    _whisper(
-        "tiny",
-        "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
-        "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
-    ),
-)
-HEAD_WIDTH = 64  # in every size
+class Whisper:
+    """A listener to one recording. Until it is sure of the language, it judges it anew from all that it has heard."""
+
+    def __init__(self, folder: Path, language: str | None = None) -> None:
+        import ctranslate2
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        if language and not (len(language) <= 3 and self._tokenizer.token_to_id(f"<|{language}|>")):
+            raise CastlinkError(f'Whisper knows no language "{language}"; give a code such as "en" or "fr"')
+        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=_threads())
+        self._wrap = ctranslate2.StorageView.from_array
+        self.language = language or "en"
+        self._sure = bool(language)
+        self._votes: Counter[str] = Counter()
+
+    def listen(self, sounds: Sequence[Samples]) -> list[list[Word]]:
+        """The words in each sound of at most `WINDOW_SECONDS`, timed from its start."""
+        encoded = self._model.encode(self._wrap(np.stack([_features(sound) for sound in sounds])))
+        if not self._sure:
+            self._judge_language(encoded, sounds)
+        task = [self._id(name) for name in ("startoftranscript", self.language, "transcribe")]
+        texts = self._generate(encoded, task, len(sounds))
+        if any(looping := [self._loops(text) for text in texts]):
+            retried = self._generate(encoded, task, len(sounds), no_repeat_ngram_size=4)
+            texts = [again if loops else text for text, again, loops in zip(texts, retried, looping, strict=True)]
+        if not any(texts):
+            return [[] for _ in sounds]
+        frames = [len(sound) // FRAME_HOP for sound in sounds]
+        paths = self._model.align(encoded, task, [text or [self._id("endoftext")] for text in texts], frames)
+        return [list(self._words(text, path.alignments)) for text, path in zip(texts, paths, strict=True)]
+
+    def _id(self, name: str) -> int:
+        return self._tokenizer.token_to_id(f"<|{name}|>")
+
+    def _judge_language(self, encoded: Any, sounds: Sequence[Samples]) -> None:
+        for guesses, sound in zip(self._model.detect_language(encoded), sounds, strict=True):
+            self._votes.update({token.strip("<|>"): len(sound) * probability for token, probability in guesses})
+        self.language, votes = self._votes.most_common(1)[0]
+        self._sure = votes >= SURE_LANGUAGE * self._votes.total()
+
+    def _generate(self, encoded: Any, task: list[int], count: int, **options: int) -> list[list[int]]:
+        prompts = [[*task, self._id("notimestamps")]] * count
+        results = self._model.generate(
+            encoded, prompts, beam_size=1, return_scores=True, return_no_speech_prob=True, **options
+        )
+        return [
+            [] if result.no_speech_prob > NO_SPEECH and result.scores[0] < DOUBTFUL else result.sequences_ids[0]
+            for result in results
+        ]
+
+    def _loops(self, tokens: list[int]) -> bool:
+        text = self._tokenizer.decode(tokens).encode()
+        return len(text) > LOOPING * len(zlib.compress(text))
+
+    def _words(self, tokens: list[int], path: list[tuple[int, int]]) -> Iterator[Word]:
+        """`path` warps tokens onto the encoder's steps. Punctuation takes up the pauses, so it adds no time."""
+        if not tokens or not path:
+            return
+        rows, steps = np.array(path).T
+        times = steps[np.searchsorted(rows, np.arange(len(tokens) + 1)).clip(max=len(steps) - 1)] / STEPS_A_SECOND
+        word, first = None, 0
+        for last in range(1, len(tokens) + 1):
+            text = self._tokenizer.decode(tokens[first:last])
+            if text.endswith("\N{REPLACEMENT CHARACTER}"):  # A character may take several tokens.
+                continue
+            is_spoken = any(map(str.isalnum, text))
+            if word and not text.startswith(" ") and not (is_spoken and self.language in UNSPACED):
+                word = Word(word.start, times[last] if is_spoken else word.end, word.text + text)
+            else:
+                if word:
+                    yield word
+                word = Word(times[first], times[last], text)
+            first = last
+        if word:
+            yield word
 
 
-def check_transcription() -> None:
-    """Raise MissingExtraError unless the packages for transcription are installed. Nothing is imported."""
-    if not all(map(importlib.util.find_spec, ("faster_whisper", "safetensors"))):
-        raise MissingExtraError("Finding the words without subtitles", "whisper")
-
-
-def load_whisper(models: Models) -> tuple[str, "WhisperModel"]:
-    """The best Whisper in the models folder, or else the best to be had, with its name."""
-    check_transcription()
-    from faster_whisper import WhisperModel
-    from huggingface_hub import constants
-
-    chosen = [size for size in SIZES if models.folder and (models.folder / size.name).is_dir()]
-    for size in chosen or SIZES:
-        converted = Path(constants.HF_ASSETS_CACHE, "castlink", f"{size.name}-int8-{CONVERSION}")
-        if not converted.is_dir() and (source := models.directory(size)):
-            _convert(source, converted)
-        if converted.is_dir():
-            return size.repository, WhisperModel(str(converted), "cpu", compute_type="int8", cpu_threads=_threads())
-    raise CastlinkError(
-        f"Whisper did not download: put Hugging Face's {SIZES[0].repository} in the models folder as "
-        f"{SIZES[0].name}, or give subtitles"
-    )
+def _features(sound: Samples) -> Samples:
+    """Whisper's input: log mel power over 80 decibels, with centred frames, (N_BANDS, frames)."""
+    margin = FRAME_SIZE // 2
+    padded = np.pad(sound, (margin, WINDOW_SECONDS * SAMPLE_RATE - len(sound) + margin))
+    level = np.log10(mel_power(padded, FRAME_SIZE, FRAME_HOP, N_BANDS)[:-1].clip(min=1e-10))
+    return np.ascontiguousarray((level.clip(min=level.max() - 8).T + 4) / 4)
 
 
 def _threads() -> int:
-    """CTranslate2 would take four, and on fewer cores they only get in each other's way."""
+    """CTranslate2's own choice is four, and on fewer cores they only get in each other's way."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return 0 if "OMP_NUM_THREADS" in os.environ else min(cores, 8)
-
-
-def _convert(source: Path, target: Path) -> None:
-    from safetensors.numpy import load_file
-    from tokenizers import Tokenizer
-
-    spec = _describe(load_file(source / "model.safetensors"))
-    vocabulary = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
-    spec.register_vocabulary(sorted(vocabulary, key=vocabulary.__getitem__))
-    settings = json.loads((source / "generation_config.json").read_bytes())
-    spec.config.suppress_ids = settings["suppress_tokens"]
-    spec.config.suppress_ids_begin = settings["begin_suppress_tokens"]
-    spec.config.alignment_heads = settings["alignment_heads"]
-    spec.config.lang_ids = sorted(settings["lang_to_id"].values())
-    spec.validate()
-    spec.optimize(quantization="int8")
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        folder = Path(scratch, "model")
-        folder.mkdir()
-        spec.save(str(folder))
-        (folder / "tokenizer.json").write_bytes((source / "tokenizer.json").read_bytes())
-        try:
-            folder.rename(target)
-        except OSError:
-            if not target.is_dir():  # Otherwise another run was quicker.
-                raise
-
-
-def _describe(tensors: Tensors) -> Any:
-    """CTranslate2's description of the network, filled from tensors under their Transformers names."""
-    from ctranslate2.specs import WhisperSpec
-
-    def linear(part: Any, *names: str) -> None:
-        """Several projections of one input become one. Keys have no bias."""
-        weights = [tensors[f"model.{name}.weight"] for name in names]
-        zeros = np.zeros(len(weights[0]), np.float32)
-        part.weight = np.concatenate(weights)
-        part.bias = np.concatenate([tensors.get(f"model.{name}.bias", zeros) for name in names])
-
-    def norm(part: Any, name: str) -> None:
-        part.gamma, part.beta = tensors[f"model.{name}.weight"], tensors[f"model.{name}.bias"]
-
-    def attention(part: Any, name: str, *groups: str) -> None:
-        norm(part.layer_norm, f"{name}_layer_norm")
-        for projection, group in zip(part.linear, (*groups, "out"), strict=True):
-            linear(projection, *(f"{name}.{role}_proj" for role in group.split()))
-
-    embeddings = tensors["model.decoder.embed_tokens.weight"]
-    depth = sum(name.startswith("model.encoder") and name.endswith("fc1.bias") for name in tensors)
-    heads = embeddings.shape[1] // HEAD_WIDTH
-    spec = WhisperSpec(depth, heads, depth, heads)
-    linear(spec.encoder.conv1, "encoder.conv1")
-    linear(spec.encoder.conv2, "encoder.conv2")
-    spec.decoder.embeddings.weight = spec.decoder.projection.weight = embeddings
-    for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
-        stack.position_encodings.encodings = tensors[f"model.{side}.embed_positions.weight"]
-        norm(stack.layer_norm, f"{side}.layer_norm")
-        for number, layer in enumerate(stack.layer):
-            name = f"{side}.layers.{number}"
-            attention(layer.self_attention, f"{name}.self_attn", "q k v")
-            if side == "decoder":
-                attention(layer.attention, f"{name}.encoder_attn", "q", "k v")
-            norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
-            linear(layer.ffn.linear_0, f"{name}.fc1")
-            linear(layer.ffn.linear_1, f"{name}.fc2")
-    return spec
+    return 0 if "OMP_NUM_THREADS" in os.environ else min(cores, MOST_THREADS)
