@@ -11,12 +11,12 @@ from castlink.dialogue import Cue
 from castlink.text.subtitles.markup import plain
 from castlink.text.subtitles.source import Numbered, Source
 
-# Hours are optional in WebVTT, and hand-edited files have stray spaces and any mark before the fraction.
-_TIME = r"(-?)(?:(\d{1,4}): ?)?(\d{1,2}): ?(\d{1,2})(?:[,.:] ?(\d{1,6}))?"
+# Either hours or a fraction may be missing, and hand-edited files have stray spaces and any mark before the fraction.
+_TIME = r"(-?)(?=\d+: ?\d+(?:[,.]|: ?)\d)(?:(\d{1,4}): ?)?(\d{1,2}): ?(\d{1,2})(?:[,.:] ?(\d{1,6}))?"
 TIMES = re.compile(rf"^[ \t\ufeff]*(?:\d+[ \t]+)?{_TIME} *(?:[-–—][- ]*(?:>+|&gt;)|→|,(?= ?\d+:)) *{_TIME}(?!\S)", re.M)
 _DAMAGED_TIMES = re.compile(r"\d:\S*\s*-+ ?>|-+ ?>\s*\S*:\d|^\W*\d+:\d\d:\d\d[,.]\d")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t\xa0]([^<>\n]+)>")
 
 
 @dataclass(slots=True)
@@ -37,26 +37,34 @@ def read_blocks(source: Source) -> Iterator[Numbered]:
 
 
 def _split(text: str) -> list[_Block]:
-    rows = [row.strip(" \t\ufeff\x1a") for row in text.split("\n")]
+    raw = text.split("\n")
+    rows = [row.replace("\xa0", " ").strip(" \t\ufeff\x1a") for row in raw] + [""]
     is_vtt = text.lstrip().startswith("WEBVTT")
     times = [TIMES.match(row) for row in rows]
-    opens = [bool(found or _DAMAGED_TIMES.search(row[:80])) for found, row in zip(times, rows, strict=True)] + [False]
+    opens = [bool(times[index]) or _is_damaged(row, rows[index - 1]) for index, row in enumerate(rows)]
     blocks: list[_Block] = []
-    current = None
-    for index, row in enumerate(rows):
-        after_blank = index == 0 or not rows[index - 1]
-        is_title = row.isdecimal() or (is_vtt and after_blank)
+    current = None  # and so it is in a header or a note
+    for index, row in enumerate(rows[:-1]):
+        after_blank = not rows[index - 1]
+        is_number = row.isdecimal()
         if opens[index]:
             blocks.append(current := _Block(index + 1, times[index]))
-        elif not row or (opens[index + 1] and is_title):
-            continue
+        elif not row or (opens[index + 1] and (is_number or (is_vtt and after_blank and not raw[index - 1]))):
+            continue  # a cue's number or name
         elif is_vtt and after_blank and _NOT_A_CUE.match(row):
             current = None
-        elif after_blank and row.isdecimal() and current and current.rows:  # a cue's number, and no times
+        elif after_blank and is_number and (not current or current.rows or rows[index + 1]):
+            blocks.append(current := _Block(index + 2, None))  # The times should have come next.
+        elif is_vtt and current and current.rows and not raw[index - 1]:  # Only SRT allows an empty row in a cue.
             blocks.append(current := _Block(index + 1, None))
         elif current:
             current.rows.append(row)
     return blocks
+
+
+def _is_damaged(row: str, above: str) -> bool:
+    """Whether a row that cannot be read as times was meant to be, and is not text such as "9:00 -> 10:00"."""
+    return bool(_DAMAGED_TIMES.search(row[:80])) and (not above or above.isdecimal() or row.count(":") > 3)
 
 
 def _seconds(sign: str, hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:

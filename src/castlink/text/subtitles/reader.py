@@ -14,10 +14,18 @@ from castlink.text.subtitles.source import OPEN_END, PICTURES, Numbered, Source
 
 SIZE_LIMIT = 50 * MEGABYTE  # a feature's subtitles have 0.1 MB; SubStation files with fonts inside have tens
 CUE_LIMIT = 100_000  # about four days of talk
+LINE_LIMIT = 1_000_000
 TEXT_LIMIT = 10_000  # characters in a cue
 TIME_LIMIT = 1000 * 3600
 
-_PICTURE_FILE = re.compile(rb"PG.{8}[\x14-\x17\x80]|\x00\x00\x01\xba|# VobSub index|SP.{8}.*\x00\x00", re.S)
+_BINARY_FILES = [
+    (rb"PG.{8}[\x14-\x17\x80]|\x00\x00\x01\xba|# VobSub index|SP.{8}\x00", PICTURES),  # Blu-ray and DVD
+    (rb"PK\x03\x04|Rar!\x1a|7z\xbc\xaf|\x1f\x8b", "this is an archive. Unpack it, and give the subtitle file inside"),
+    (
+        rb"\x1a\x45\xdf\xa3|.{4}ftyp|RIFF",
+        "this is a video or sound file. Give it as the video, and its text track is used",
+    ),
+]
 _FORMAT_NAMES = "SRT, WebVTT, ASS, SSA, MicroDVD, SubViewer, MPL2, SAMI, TTML, SCC, SBV and Whisper's JSON"
 
 # Each format's mark and reader; the first mark found decides. A reader and its libraries are imported on first use.
@@ -25,7 +33,7 @@ _READERS = [
     (re.compile(r"\A\s*WEBVTT"), "blocks:read_blocks"),
     (re.compile(r"\A\s*Scenarist_SCC"), "scc:read_scc"),
     (re.compile(r'\A\s*(?:\[\s*)?\{\s*"'), "whisper:read_whisper"),
-    (re.compile(r"<sync\s+start\b", re.I), "sami:read_sami"),
+    (re.compile(r"<sync\s+(?:\w+=\S+\s+)?start\b", re.I), "sami:read_sami"),
     (re.compile(r"\A\s*(?=<).{0,5000}?<(?:\w+:)?tt(?:\s+xml|\s+\w+:|>\s*<)", re.S), "ttml:read_ttml"),
     (re.compile(r"^\[(?:Script Info|Events)\]", re.M | re.I), "rows:read_substation"),
     (re.compile(r"^ *\{\d+\}\{\d*\}", re.M), "rows:read_microdvd"),
@@ -41,9 +49,11 @@ def read_subtitles(path: StrPath, *, frame_rate: float | None = None, language: 
     `frame_rate` is the video's, for a MicroDVD file that states none. `language`, such as "en", chooses among the
     languages of a SAMI or TTML file that has several; the first is the default.
     """
-    _refuse_pictures(path)
+    _refuse_binary(path)
     text = read_text(path, SIZE_LIMIT).lstrip("\ufeff")
     source = Source(path, re.sub(r"\r\r?\n|\r", "\n", text), frame_rate, language)
+    if source.text.count("\n") > LINE_LIMIT:
+        raise InputError(path, f"the file has more than the limit of {LINE_LIMIT:,} lines")
     reader = next((reader for mark, reader in _READERS if mark.search(source.text)), None)
     if reader is None:
         raise InputError(path, _describe(text))
@@ -64,7 +74,7 @@ def finish(cues: list[Cue]) -> list[Cue]:
 def _check(numbered: Iterable[Numbered], source: Source) -> list[Cue]:
     cues = []
     for count, (line, cue) in enumerate(numbered):
-        if count + len(source.damage) >= CUE_LIMIT:
+        if count >= CUE_LIMIT:
             raise InputError(source.path, f"the file has more than the limit of {CUE_LIMIT:,} cues")
         if len(cue.text) > TEXT_LIMIT:
             source.skip(line, f"it is longer than the limit of {TEXT_LIMIT:,} characters")
@@ -79,10 +89,12 @@ def _check(numbered: Iterable[Numbered], source: Source) -> list[Cue]:
     return cues
 
 
-def _refuse_pictures(path: StrPath) -> None:
+def _refuse_binary(path: StrPath) -> None:
     with check_file(path).open("rb") as file:
-        if _PICTURE_FILE.match(file.read(32)):
-            raise InputError(path, PICTURES)
+        head = file.read(32)
+    for mark, cause in _BINARY_FILES:
+        if re.match(mark, head, re.S):
+            raise InputError(path, cause)
 
 
 def _describe(text: str) -> str:

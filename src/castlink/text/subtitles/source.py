@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass, field
 
 from castlink.dialogue import Cue
+from castlink.errors import InputError
 from castlink.files import StrPath
 
 log = logging.getLogger(__name__)
@@ -13,6 +14,7 @@ PICTURES = (
     "or find text subtitles"
 )
 OPEN_END = 3.0  # seconds on screen for a cue whose end is missing
+DAMAGE_LIMIT = 2_000
 MOST_REPORTED = 10  # damaged cues that get a warning each; the rest share one
 
 
@@ -27,6 +29,8 @@ class Source:
     damage: list[tuple[int, str]] = field(default_factory=list)  # line number and cause
 
     def skip(self, line: int, cause: str = "its times cannot be read") -> None:
+        if len(self.damage) >= DAMAGE_LIMIT:
+            raise InputError(self.path, f"more than {DAMAGE_LIMIT:,} cues are damaged, from here on", self.damage[0][0])
         self.damage.append((line, f"a cue is left out: {cause}"))
 
     def report(self) -> None:

@@ -30,6 +30,7 @@ JUMP = 1e-6
 
 AHEAD, SEED_REACH = 18, 3  # sentences kept live after a leading state, and around a seed
 LEADERS, SEEDS = 4, 4
+NEGLIGIBLE = 1e-5
 SOURCES = 4  # sentences kept for each word
 
 
@@ -77,7 +78,8 @@ class _ScriptChain:
     sentences: Sentences
 
     def propose(self, steps: slice, states: Indices, belief: Floats) -> Indices:
-        leaders = states[np.argsort(-belief)[:LEADERS]] // 2 if len(states) else np.zeros(1, np.intp)
+        best = np.argsort(-belief)[:LEADERS]
+        leaders = states[best[belief[best] > NEGLIGIBLE]] // 2 if len(states) else np.zeros(1, np.intp)
         # The next block's seeds count too, since a scene may open with lines that are too common to find it by.
         following = slice(steps.stop, 2 * steps.stop - steps.start)
         seeds = np.array(self.evidence.seeds(steps, SEEDS) + self.evidence.seeds(following, SEEDS // 2), np.intp)

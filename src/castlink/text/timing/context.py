@@ -1,5 +1,6 @@
 """Who may say a line that the script lacks, judging by the lines around it."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ SOMEONE_ELSE = 0.15  # weight, beside the script's lines
 STRANGE_STRETCH = 40  # added words in a row that double it
 ADDRESSED = 0.05  # people seldom say their own name
 
+_SUNG = re.compile(r"[♪♫]|^# ")
+
 
 class Context:
     def __init__(
@@ -37,6 +40,8 @@ class Context:
 
     def chances(self, index: int) -> Chances:
         """The probability of each speaker, were this phrase an added one."""
+        if _SUNG.search(self.phrases[index].text):  # more often the score than anyone in the scene
+            return {None: 1.0}
         before, after = self._neighbours(index)
         first, last = before[0] + 1 if before else 0, after[0] if after else len(self.phrases)
         stretch = self.offsets[last] - self.offsets[first]

@@ -9,7 +9,7 @@ from castlink.errors import MissingExtraError
 from castlink.models import Models
 from castlink.script import Script
 from castlink.text.timing.align import Evidence, align
-from castlink.text.timing.encoder import MODEL, embed
+from castlink.text.timing.encoder import MissingModelError, embed
 from castlink.text.timing.meaning import Meaning
 from castlink.text.timing.phrases import Phrase, aligned_phrases, unaligned_phrases
 from castlink.text.timing.pieces import Piece, split_pieces
@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 # Shares of the subtitles' words. A much rewritten draft has about 0.4 in place, and an unrelated script under 0.05.
 LEAST_MATCH = 0.15
-LEAST_VOCABULARY = 0.5  # that occur anywhere in a script in the same language
+LEAST_TRANSLATED = 0.25  # Meanings agree by chance more often than words do.
+LEAST_VOCABULARY = 0.5  # of the words that a script in the same language would be expected to have
 
 
 def time_script(
@@ -37,7 +38,7 @@ def time_script(
     """
     cast = cast or (script.cast if script else Cast())
     elements = script.elements if script else ()
-    cues = sorted(cues, key=lambda cue: cue.start)
+    cues = sorted(dict.fromkeys(cues), key=lambda cue: cue.start)  # Styled files draw a cue once for each layer.
     pieces = split_pieces(split_turns(cues, cast), cues)
     if script and pieces:
         phrases, matched = _match(pieces, cues, Sentences.of(script), models or Models.at())
@@ -59,24 +60,18 @@ def _match(pieces: list[Piece], cues: list[Cue], sentences: Sentences, models: M
         return keep_believable(phrases, script_matches=True)
 
     phrases = attempt(wording := Wording(pieces, sentences))
-    hint = "Is it the right episode, or an early draft?"
-    if _share(phrases) < LEAST_MATCH and wording.known_share < LEAST_VOCABULARY * wording.expected_share:
+    least, advice = LEAST_MATCH, "Is it the right episode, or an early draft?"
+    if _share(phrases) < least and wording.known_share < LEAST_VOCABULARY * wording.expected_share:
         try:
             vectors = embed([piece.text for piece in pieces] + sentences.texts, models)
-            hint = (
-                hint
-                if vectors is not None
-                else f"They seem to be in two languages, which needs the model {MODEL.repository}."
-            )
-        except MissingExtraError as error:
-            vectors, hint = None, f"They seem to be in two languages. {error}"
-        if vectors is not None:
+        except (MissingExtraError, MissingModelError) as error:
+            advice = f"They seem to be in two languages. {error}"
+        else:
             phrases = attempt(Meaning(pieces, vectors[: len(pieces)], vectors[len(pieces) :]))
-    if (matched := _share(phrases)) >= LEAST_MATCH:
+            least = LEAST_TRANSLATED
+    if (matched := _share(phrases)) >= least:
         return phrases, matched
-    log.warning(
-        "The script does not match the subtitles: %.0f%% of their words were found in it. %s", 100 * matched, hint
-    )
+    log.warning("The script does not match the subtitles: %.0f%% of their words are in it. %s", 100 * matched, advice)
     return keep_believable(phrases, script_matches=False), matched
 
 

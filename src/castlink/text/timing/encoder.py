@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from castlink.errors import MissingExtraError
+from castlink.errors import CastlinkError, MissingExtraError
 from castlink.models import ModelFolder, Models
-from castlink.progress import progress_bar
 
 Vectors = NDArray[np.float32]
 
@@ -26,16 +24,24 @@ BATCH_TOKENS = 1024
 _WORD_TABLE = "embeddings.word_embeddings.weight"
 
 
-def embed(texts: Sequence[str], models: Models) -> Vectors | None:
-    """A unit vector for each text, or None when the model is nowhere to be had."""
+class MissingModelError(CastlinkError):
+    """Neither the models folder nor the hub has the model."""
+
+
+def embed(texts: Sequence[str], models: Models) -> Vectors:
+    """A unit vector for each text."""
     try:
         from safetensors import safe_open
         from tokenizers import Tokenizer
     except ImportError as error:
         raise MissingExtraError("Aligning subtitles in another language than the script's", "multilingual") from error
-    folder: Path | None = models.directory(MODEL)
-    if folder is None:
-        return None
+    from castlink.progress import progress_bar
+
+    if (folder := models.directory(MODEL)) is None:
+        raise MissingModelError(
+            f"Aligning them needs the model {MODEL.repository}, which could not be downloaded. "
+            f'Put its files in the models folder, under "{MODEL.name}".'
+        )
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(LONGEST)

@@ -11,6 +11,7 @@ from castlink.text.timing.pieces import Break
 
 STATED, CARRIED = 0.98, 0.9  # how often a label is right in its own cue, and in the unlabelled cues after it
 FEWEST_VOTES, MAJORITY = 3, 0.8  # of a label's lines, which the script gives to one person under another name
+MOST_LABELS = 500  # A file with more uses the field for something else.
 LONGEST_CARRY = 20.0  # seconds of silence
 LONGEST_TURN = 40  # phrases to a label on average, in a file that labels every change of speaker
 UNLABELLED_CHANGES = 0.1  # dashes with no label, for each label, in such a file
@@ -36,7 +37,9 @@ def read_labels(
             votes[phrase.label].update(name for name, chance in chances.items() if chance > 0.5)
     known = cast
     meanings: dict[str, Labelled] = {}
-    for label in sorted(votes, key=len, reverse=True):  # full names first, so that "RUTH" finds "RUTH OKAFOR"
+    uses = Counter(phrase.label for phrase in phrases if phrase.label)
+    # Full names come first, so that "RUTH" finds "RUTH OKAFOR".
+    for label in sorted(dict(uses.most_common(MOST_LABELS)), key=len, reverse=True):
         parsed = parse_label(label)
         if len(parsed.names) != 1:
             continue
@@ -45,7 +48,7 @@ def read_labels(
         person = find_person(written, cast)
         name = person.name if person else None if is_role else _majority(votes[label])
         if name is None:
-            name = natural_case(written)
+            name = natural_case(written) if written.isupper() or written.islower() else written
             cast = Cast((*cast, Person(name, (), gender_of_name(written))))
         meanings[label] = Labelled(name, STATED, is_role or name not in known.columns, parsed.off_screen)
     return cast, _carry(phrases, [meanings.get(phrase.label or "") for phrase in phrases])

@@ -8,12 +8,12 @@ from castlink.learn.monotone import Floats, Indices
 from castlink.text.timing.encoder import Vectors
 from castlink.text.timing.pieces import Piece
 
-# Similarities are standard scores among those of the same piece, since a short "Yes." is like many sentences.
+# A score is a cosine in units of its spread over the whole script, since a short "Yes." is like many sentences.
 EVEN = 1.8  # the score at which a translation is as likely as not
-SLOPE = 3.0  # log likelihood ratio for each unit of score
-LEAST, MOST = -2.5, 9.0  # a subtitle may keep only a scrap of its sentence; and no one line may force a jump
-LEAST_SPREAD, TYPICAL = 0.1, 0.2  # of cosines, for a script too short to measure them on
-FEW_SENTENCES = 20
+SLOPE = 2.0  # log likelihood ratio for each unit of score
+LEAST, MOST = -2.0, 9.0  # A subtitle may keep only a scrap of its sentence, and no one line may force a jump.
+TYPICAL_SPREAD = 0.12
+FEW = 10  # vectors, below which their mean and spread say little
 
 
 class Meaning:
@@ -24,19 +24,30 @@ class Meaning:
     def __init__(self, pieces: Sequence[Piece], said: Vectors, written: Vectors) -> None:
         self.breaks = np.array([piece.breaks[0] for piece in pieces], np.intp)
         self.words = np.array([len(piece.breaks) for piece in pieces], np.intp)
-        self.said, self.written = said, written
-        centre = written.mean(axis=0)
-        share = len(written) / (len(written) + FEW_SENTENCES)
-        self.usual = share * (said @ centre) + (1 - share) * TYPICAL
-        variance = np.square(said @ np.linalg.qr(written - centre, mode="r").T).sum(axis=1) / len(written)
-        self.spread = np.maximum(np.sqrt(share * variance), LEAST_SPREAD)
+        self.said, self.written = _centre(said), _centre(written)
+        squares = np.square(self.said @ np.linalg.qr(self.written, mode="r").T).sum(axis=1)
+        self.spread = np.sqrt((squares + FEW * TYPICAL_SPREAD**2) / (len(written) + FEW))
+        # A ratio of likelihoods averages one over unrelated pairs. Where a piece is like many sentences, it would not.
+        everything = np.arange(len(written))
+        self.excess = np.ones(len(said))
+        for first in range(0, len(said), 256):
+            steps = slice(first, first + 256)
+            ratios = np.minimum(self.ratios(steps, everything), max(len(written), FEW) / FEW)
+            self.excess[steps] = np.maximum(ratios.mean(axis=1), 1.0)
 
     def seeds(self, steps: slice, count: int) -> list[int]:
         scores = self._scores(steps, self.written)
         return scores.argmax(axis=1)[np.argsort(-scores.max(axis=1))[:count]].tolist()
 
     def ratios(self, steps: slice, sentences: Indices) -> Floats:
-        return np.exp(np.clip(SLOPE * (self._scores(steps, self.written[sentences]) - EVEN), LEAST, MOST))
+        logs = np.clip(SLOPE * (self._scores(steps, self.written[sentences]) - EVEN), LEAST, MOST)
+        return np.exp(logs) / self.excess[steps, None]
 
     def _scores(self, steps: slice, written: Vectors) -> Floats:
-        return (self.said[steps] @ written.T - self.usual[steps, None]) / self.spread[steps, None]
+        return self.said[steps] @ written.T / self.spread[steps, None]
+
+
+def _centre(vectors: Vectors) -> Vectors:
+    """Without what all of a text's sentences share. In a language that the model knows poorly, that is most of each."""
+    centred = vectors - vectors.sum(axis=0) / (len(vectors) + FEW)
+    return centred / np.linalg.norm(centred, axis=1, keepdims=True)

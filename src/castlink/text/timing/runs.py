@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import log
 
 from castlink.script import Element
 from castlink.text.timing.phrases import Phrase
@@ -14,6 +16,8 @@ STRAY_LINE = 25  # words
 # Log likelihood ratios. Unrelated scripts share stock phrases, which seldom add up to the first of these.
 BELIEVABLE = 22.0
 CERTAIN, CERTAIN_DENSITY = 150.0, 0.6  # asked of a run when the script as a whole does not match
+INTERRUPTION, SKIPPING = 3.0, 2.0
+NEXT_SPEECH = 3  # elements from one speech to the next
 NEARLY_ALL = 0.7  # of a clip's words; a clip of one or two lines cannot give more evidence than that
 
 
@@ -44,12 +48,18 @@ def find_runs(phrases: Sequence[Phrase]) -> Iterator[Run]:
 
 def _run(phrases: Sequence[Phrase], indices: range) -> Run:
     members = phrases[indices.start : indices.stop]
+    matched = [(index, element) for index, phrase in enumerate(members) if (element := phrase.element) is not None]
+    # The freedom to pick and choose finds matches anywhere, so each use of it is paid for.
+    choices = sum(
+        INTERRUPTION * (index > last_index + 1) + SKIPPING * log(max(1.0, abs(element - last) / NEXT_SPEECH))
+        for (last_index, last), (index, element) in pairwise(matched)
+    )
     return Run(
         indices,
-        frozenset(element for phrase in members if (element := phrase.element) is not None),
+        frozenset(element for _, element in matched),
         sum(phrase.words for phrase in members),
         sum(phrase.found for phrase in members),
-        sum(phrase.support for phrase in members),
+        sum(phrase.support for phrase in members) - choices,
     )
 
 

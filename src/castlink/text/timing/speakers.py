@@ -32,6 +32,7 @@ def name_lines(phrases: Sequence[Phrase], elements: Sequence[Element], cast: Cas
     """The lines, and the cast with anyone whom only the subtitles' labels name."""
     speakers = _cast_names(elements, cast)
     matches = [_by_speaker(phrase, speakers) for phrase in phrases]
+    listed = len(cast)
     cast, labels = read_labels(phrases, matches, cast)
     context = Context(phrases, elements, speakers, cast)
     evidence = [_weigh(matches[index], label, context, index) for index, label in enumerate(labels)]
@@ -52,6 +53,8 @@ def name_lines(phrases: Sequence[Phrase], elements: Sequence[Element], cast: Cas
         if name is None or confidence < LEAST_CONFIDENCE:
             name, confidence = None, 0.0
         lines.append(Line(phrase.start, phrase.end, phrase.text, name, confidence, element, off_screen))
+    speaking = {line.speaker for line in lines}
+    cast = Cast(tuple(person for place, person in enumerate(cast) if place < listed or person.name in speaking))
     return cast, [_join(lines[part], phrases[part]) for part in _group(lines, phrases)]
 
 

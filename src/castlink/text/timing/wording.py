@@ -1,6 +1,6 @@
 """Evidence from shared words: how much better a script sentence predicts a subtitle's word than the language does."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,9 +35,12 @@ class Wording:
         self.offsets = sentences.offsets
         self.homes = np.repeat(np.arange(len(sentences)), np.diff(self.offsets))
         self.said_pairs, written_pairs = (_pairs(words, len(numbers)) for words in (self.said, self.written))
-        self.places: dict[int, list[int]] = defaultdict(list)
-        for pair, sentence in zip(written_pairs.tolist(), self.homes.tolist(), strict=True):
-            self.places[pair].append(sentence)
+        # Where the script has each of the subtitles' pairs, as a range of `pair_homes`.
+        order = np.argsort(written_pairs, kind="stable")
+        self.pair_homes = self.homes[order]
+        self.pair_firsts = np.searchsorted(written_pairs[order], self.said_pairs)
+        counts = np.searchsorted(written_pairs[order], self.said_pairs, side="right") - self.pair_firsts
+        self.pair_counts = np.where(counts <= COMMON_PAIR, counts, 0)
         self.background = self._background(written_pairs)
 
     def _background(self, written_pairs: Indices) -> Floats:
@@ -50,17 +53,13 @@ class Wording:
 
     def seeds(self, steps: slice, count: int) -> list[int]:
         """The sentences that share the most rare pairs of words with these steps."""
-        votes: Counter[int] = Counter()
-        for pair in self.said_pairs[steps].tolist():
-            if len(places := self.places.get(pair, ())) <= COMMON_PAIR:
-                for sentence in places:
-                    votes[sentence] += len(places) ** -0.5  # type: ignore[assignment]
-        return [sentence for sentence, _ in votes.most_common(count)]
+        counts = self.pair_counts[steps]
+        sentences, which = np.unique(self.pair_homes[_ranges(self.pair_firsts[steps], counts)], return_inverse=True)
+        votes = np.bincount(which, counts.repeat(counts) ** -0.5)
+        return sentences[np.argsort(-votes, kind="stable")[:count]].tolist()
 
     def ratios(self, steps: slice, sentences: Indices) -> Floats:
-        lengths = self.offsets[sentences + 1] - self.offsets[sentences]
-        firsts = np.cumsum(lengths) - lengths
-        columns = np.arange(lengths.sum()) + np.repeat(self.offsets[sentences] - firsts, lengths)
+        columns = _ranges(self.offsets[sentences], self.offsets[sentences + 1] - self.offsets[sentences])
         rows = np.arange(steps.start, steps.stop)
 
         row, column = np.nonzero(self.said[rows, None] == self.written[columns])
@@ -81,6 +80,11 @@ class Wording:
         best = np.zeros((len(rows), len(sentences)))
         np.maximum.at(best, (row, np.searchsorted(sentences, home)), chances)
         return NEW + best / self.background[rows, None]
+
+
+def _ranges(firsts: Indices, lengths: Indices) -> Indices:
+    """The numbers of several ranges, one range after another."""
+    return np.arange(lengths.sum()) + np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def _pairs(words: Indices, vocabulary: int) -> Indices:
