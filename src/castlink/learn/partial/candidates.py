@@ -66,6 +66,7 @@ def _as_mask(rows: Any) -> NDArray[np.bool_] | None:
     try:
         table = np.asarray(rows)
     except ValueError:  # rows of different lengths
+        _refuse_ragged_matrix(rows)
         return None
     if table.ndim != 2 or table.dtype.kind not in "biufO":
         return None
@@ -76,6 +77,13 @@ def _as_mask(rows: Any) -> NDArray[np.bool_] | None:
         row = table[odd[0]]
         raise ValueError(f"row {odd[0]} of the candidate matrix holds {row[(row != 0) & (row != 1)][0]}, not 0 or 1")
     return None
+
+
+def _refuse_ragged_matrix(rows: Any) -> None:
+    """Rows of truth values that lack a column would otherwise be read as lists of the labels True and False."""
+    if all(_is_collection(row) and all(isinstance(value, bool | np.bool_) for value in row) for row in rows):
+        index = next(index for index, row in enumerate(rows) if len(row) != len(rows[0]))
+        raise ValueError(f"row {index} of the candidate matrix has {len(rows[index])} values, not {len(rows[0])}")
 
 
 def _stray_rows(table: NDArray[Any]) -> NDArray[np.intp]:

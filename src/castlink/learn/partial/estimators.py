@@ -79,8 +79,9 @@ class _CandidateClassifier(ClassifierMixin, BaseEstimator, ABC):
         X = self._read_features(X, reset=False)
         result = np.full((X.shape[0], len(self.classes_)), NEVER)
         for block in blocks(0, X.shape[0]):
-            scores = self._scores(self._scaler.transform(X[block]))
-            result[block, self._offered] = log_softmax(scores.astype(np.float64), axis=1)
+            # In double precision, so that a row's answer does not depend on which rows come with it.
+            scores = self._scores(self._scaler.transform(X[block]).astype(np.float64))
+            result[block, self._offered] = log_softmax(scores, axis=1)
         return result
 
     def predict_proba(self, X: Any) -> Floats:
