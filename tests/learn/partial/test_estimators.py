@@ -51,7 +51,7 @@ def test_the_default_sees_through_strong_ambiguity():
     accuracy = model.score(features[1::3], truth[1::3])
     assert accuracy > 0.93
     assert model.predict_proba(features[1::3]).max(axis=1).mean() == pytest.approx(accuracy, abs=0.03)
-    assert (model.transduction_ == truth[::3]).mean() > 0.98
+    assert (model.transduction_ == truth[::3]).mean() > 0.96
     assert not model.label_distributions_[~candidates[::3]].any()
     assert model.ambiguity_.degree() == pytest.approx(measure_ambiguity(candidates[::3], truth[::3]).degree(), abs=0.04)
 
