@@ -12,12 +12,14 @@ import tempfile
 import time
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from benchmarks import DATA, DEVELOPMENT_EPISODES, HELD_OUT_EPISODES
 from castlink.cast import Cast, Person
 from castlink.dialogue import Cue, Line
+from castlink.evaluate.names import NameMatcher
+from castlink.evaluate.scores import mark_speakers
 from castlink.files import read_text
 from castlink.script import Element, Script
 from castlink.text.scripts import read_script
@@ -59,21 +61,9 @@ def plain_alignment(script, cues):
 
 
 def count_right(lines, episode):
-    """Each gold row is compared with the line of its cue that is most like it."""
-    with (DATA / "episodes" / "aliases.csv").open() as file:
-        aliases = {(row["name"], row["in_script"].lower()) for row in csv.DictReader(file)}
-    with (DATA / "episodes" / episode / "gold-speakers.csv").open() as file:
-        gold = list(csv.DictReader(file))
-    right = 0
-    for (start, end), rows in groupby(gold, lambda row: (float(row["start"]), float(row["end"]))):
-        inside = [line for line in lines if start <= (line.start + line.end) / 2 <= end] or [Line(start, end, "")]
-        for place, row in enumerate(rows):
-            said = set(words(row["text"]))
-            # Of two lines with the same words, as in "- Hi. - Hi.", the one in the row's own place.
-            likeness = [(len(said & set(words(line.text))), -abs(at - place)) for at, line in enumerate(inside)]
-            name = words(inside[likeness.index(max(likeness))].speaker or "")
-            right += row["name"] in name or (row["name"], " ".join(name)) in aliases
-    return right, len(gold)
+    matcher = NameMatcher.from_file(DATA / "episodes" / "aliases.csv")
+    right = mark_speakers(lines, DATA / "episodes" / episode / "gold-speakers.csv", matcher).right
+    return right.sum(), len(right)
 
 
 def speakers():
@@ -116,14 +106,13 @@ def as_recognised(lines, rng):
     timed = [(word, *span) for line in lines for word, span in zip(words(line.text), word_times(line), strict=True)]
     heard = [(rng.choice(timed)[0] if rng.random() < 0.2 else word, start, end) for word, start, end in timed]
     chunks = [heard[first : first + 8] for first in range(0, len(heard), 8)]
-    cues = [Cue(chunk[0][1], chunk[-1][2], " ".join(word for word, _, _ in chunk)) for chunk in chunks]
-    return cues
+    return [Cue(chunk[0][1], chunk[-1][2], " ".join(word for word, _, _ in chunk)) for chunk in chunks]
 
 
 def word_times(line):
     count = len(words(line.text))
     edges = [line.start + (line.end - line.start) * step / max(count, 1) for step in range(count + 1)]
-    return list(zip(edges, edges[1:], strict=False))
+    return list(pairwise(edges))
 
 
 def by_word(lines):
@@ -193,15 +182,22 @@ def languages():
     sources = [(line, english[line.element]) for line in lines if line.element is not None]
     right = sum(cue.start <= (line.start + line.end) / 2 <= cue.end for line, cue in sources)
     print(f"Korean: of {len(lines)} lines, {right} on the right speech and {len(sources) - right} on a wrong one")
+    sure = [cue.start <= (line.start + line.end) / 2 <= cue.end for line, cue in sources if line.confidence > 0.9]
+    print(f"Korean: of {len(sure)} lines with a confidence over 0.9, {sum(sure)} on the right speech")
 
 
 def speed():
     """Wall time of a new process that reads and aligns both files. Ten times the length is ten copies in a row."""
-    job = "import sys; from benchmarks.timing import *; {}(read_script(sys.argv[1]), read_subtitles(sys.argv[2]))"
+    homes = {"time_script": "castlink.text.timing", "plain_alignment": "benchmarks.timing"}
+    job = (
+        "import sys, castlink as c; from {0} import {1}; {1}(c.read_script(sys.argv[1]), c.read_subtitles(sys.argv[2]))"
+    )
 
     def seconds(function, *files):
         began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", job.format(function), *files], check=True, stderr=subprocess.DEVNULL)
+        subprocess.run(
+            [sys.executable, "-c", job.format(homes[function], function), *files], check=True, stderr=subprocess.DEVNULL
+        )
         return time.perf_counter() - began
 
     for film in FILMS:

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from castlink import InputError, read_subtitles
 from castlink.dialogue import Cue
 
-SRT = "1\n00:00:01,000 --> 00:00:02,400\n<i>Is the kettle on?</i>\n\n2\n00:01:04,000 --> 00:01:06,000\n- Soon.\n- Tea & cake!\n"
+SRT = "1\n00:00:01,000 --> 00:00:02,400\n<i>Is the kettle on?</i>\n\n"
+SRT += "2\n00:01:04,000 --> 00:01:06,000\n- Soon.\n- Tea & cake!\n"
 CUES = [Cue(1.0, 2.4, "Is the kettle on?"), Cue(64.0, 66.0, "- Soon.\n- Tea & cake!")]
 EVENTS = "[Script Info]\n\n[Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
 TT = '<tt xmlns="http://www.w3.org/ns/ttml" xmlns:ttp="http://www.w3.org/ns/ttml#parameter"'

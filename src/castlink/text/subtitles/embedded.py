@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import av
 from av.container import InputContainer
@@ -12,9 +12,9 @@ from av.subtitles.subtitle import AssSubtitle
 
 from castlink.dialogue import Cue
 from castlink.errors import InputError
-from castlink.files import StrPath, check_file
+from castlink.files import StrPath
+from castlink.media import find_tracks, is_same_language, open_media, start_time
 from castlink.text.subtitles.blocks import read_text_and_voice
-from castlink.text.subtitles.languages import is_same_language
 from castlink.text.subtitles.reader import finish
 from castlink.text.subtitles.rows import event_text
 from castlink.text.subtitles.source import OPEN_END, PICTURES
@@ -31,13 +31,8 @@ def read_embedded(video: StrPath, track: int | str | None = None) -> list[Cue]:
     `track` is a number, counted from 1 among the subtitle tracks, or a language. The default is a full track, not
     one of signs or forced lines, in the language of the sound.
     """
-    try:
-        # A playlist may point anywhere, and only files may be followed.
-        container = av.open(f"file:{check_file(video).resolve()}", options={"protocol_whitelist": "file"})
-    except av.FFmpegError as error:
-        raise InputError(video, "this is not a video, or it is cut short") from error
-    with container:
-        streams = _candidates(container.streams.subtitles, track, video)
+    with open_media(video) as container:
+        streams = find_tracks(container.streams.subtitles, track, "subtitle", video)
         texts = [stream for stream in streams if stream.codec_context and stream.codec_context.codec.text_sub]
         if streams and not texts:
             if track is not None:
@@ -52,32 +47,16 @@ def read_embedded(video: StrPath, track: int | str | None = None) -> list[Cue]:
         return finish(list(_decode(container, min(texts, key=lambda stream: _rank(stream, spoken)), video)))
 
 
-def _candidates(streams: Sequence[SubtitleStream], track: int | str | None, video: StrPath) -> list[SubtitleStream]:
-    if track is None:
-        return list(streams)
-    wanted = str(track).strip()
-    numbered = list(enumerate(streams, 1))
-    found = [stream for number, stream in numbered if wanted == str(number) or _is_in(stream, wanted)]
-    if not found:
-        listed = ", ".join(f"{number} ({stream.language or 'und'})" for number, stream in numbered)
-        raise InputError(video, f'there is no subtitle track "{track}"; the file has {listed or "none"}')
-    return found
-
-
-def _is_in(stream: SubtitleStream, language: str | None) -> bool:
-    return bool(language and stream.language and is_same_language(language, stream.language))
-
-
 def _rank(stream: SubtitleStream, spoken: str | None) -> tuple[bool, ...]:
     is_side = bool(stream.disposition & _SIDE_TRACK or _SIDE_TITLE.search(stream.metadata.get("title", "")))
-    return is_side, not _is_in(stream, spoken), not stream.disposition & Disposition.default
+    return is_side, not is_same_language(stream.language, spoken), not stream.disposition & Disposition.default
 
 
 def _decode(container: InputContainer, stream: SubtitleStream, video: StrPath) -> Iterator[Cue]:
     for other in container.streams:
         if other.index != stream.index:
             other.discard = Discard.all
-    origin = (container.start_time or 0) / av.time_base
+    origin = start_time(container)
     try:
         for packet in container.demux(stream):
             if packet.pts is None or not packet.size:

@@ -65,9 +65,8 @@ def align(evidence: Evidence, sentences: Sentences) -> Alignment:
         sources[block.steps, : best.shape[1]] = live[best]
         chances[block.steps, : best.shape[1]] = np.take_along_axis(said, best, axis=1)
         support[block.steps] = np.log(np.take_along_axis(block.likelihoods[:, ::2], best[:, :1], axis=1)[:, 0])
-    return Alignment(
-        *(values.repeat(evidence.words, axis=0) for values in (sources, chances, support / evidence.words))
-    )
+    words = evidence.words
+    return Alignment(sources.repeat(words, axis=0), chances.repeat(words, axis=0), (support / words).repeat(words))
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,7 +57,7 @@ def embed(texts: Sequence[str], models: Models) -> Vectors:
     by_length = defaultdict(list)  # Sentences of one length need no padding and no mask.
     for sentence in dict.fromkeys(tokens):
         by_length[len(sentence)].append(sentence)
-    vectors = {}
+    vectors: dict[tuple[int, ...], Vectors] = {}
     with progress_bar("Comparing languages", sum(map(len, set(tokens)))) as bar:
         for length, sentences in by_length.items():
             for first in range(0, len(sentences), size := BATCH_TOKENS // length):

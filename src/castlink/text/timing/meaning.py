@@ -25,7 +25,7 @@ class Meaning:
         self.breaks = np.array([piece.breaks[0] for piece in pieces], np.intp)
         self.words = np.array([len(piece.breaks) for piece in pieces], np.intp)
         self.said, self.written = _centre(said), _centre(written)
-        squares = np.square(self.said @ np.linalg.qr(self.written, mode="r").T).sum(axis=1)
+        squares = (self.said @ (self.written.T @ self.written) * self.said).sum(axis=1)
         self.spread = np.sqrt((squares + FEW * TYPICAL_SPREAD**2) / (len(written) + FEW))
         # A ratio of likelihoods averages one over unrelated pairs. Where a piece is like many sentences, it would not.
         everything = np.arange(len(written))
