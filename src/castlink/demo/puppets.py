@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Image = NDArray[np.uint8]  # (height, width, 3), BGR
+Image = NDArray[Any]  # bytes, (height, width, 3), BGR
 
 INSIDE_OF_MOUTH = (28, 22, 62)
 WIDEST_OPENING = 0.17  # of the mouth's width
@@ -32,7 +33,8 @@ class Puppet:
         width = right - left
         region = np.s_[int(level - width / 2) : int(level + 1.5 * width), int(middle - width) : int(middle + width)]
         y, x = np.mgrid[region].astype(np.float32)
-        below = y - np.polyval(np.polyfit(*np.transpose(self.lips), 2), x.clip(left, right))
+        lips = np.array(self.lips)
+        below = y - np.polyval(np.polyfit(lips[:, 0], lips[:, 1], 2), x.clip(left, right))
         # The lip drops only between its corners; further down the whole chin does, and the neck takes up the slack.
         reach = np.minimum(width / 2 + below.clip(min=0), 0.95 * width)
         across = (1 - ((x - middle) / reach) ** 2).clip(min=0)

@@ -13,6 +13,7 @@ from castlink.demo.puppets import Image, Puppet
 from castlink.files import StrPath, replacing, write_file
 
 WIDTH, HEIGHT, RATE = 768, 432, 24
+VOWELS = {"a": 1.0, "o": 0.9, "e": 0.7, "u": 0.6, "i": 0.5}  # how far each opens a mouth
 
 VANCE = Puppet("collins.jpg", lips=((204.5, 140.5), (223.0, 149.5), (243.5, 141.0)))
 MARLOW = Puppet("hopper.jpg", lips=((229.0, 280.0), (266.0, 278.0), (303.0, 277.5)))
@@ -94,21 +95,14 @@ def _shoot(view: View, time: float, width: int) -> Image:
     x, y = view.centre[0] + 3 * math.sin(0.9 * time), view.centre[1] + 2 * math.sin(1.3 * time)
     transform = np.array([[zoom, 0, width / 2 - zoom * x], [0, zoom, HEIGHT / 2 - zoom * y]])
     portrait = view.puppet.speaking(_opening(view.puppet, time))
-    return np.asarray(cv2.warpAffine(portrait, transform, (width, HEIGHT), borderMode=cv2.BORDER_REFLECT), np.uint8)
+    return cv2.warpAffine(portrait, transform, (width, HEIGHT), borderMode=cv2.BORDER_REFLECT)
 
 
 def _opening(puppet: Puppet, time: float) -> float:
     """How far a mouth is open: it follows the vowels of the line that is being said."""
     for start, end, speaker, text in LINES:
         if speaker is puppet and start < time < end:
-            vowels = [
-                0,
-                *({"a": 1, "o": 0.9, "e": 0.7, "u": 0.6, "i": 0.5}.get(letter, 0) for letter in text.lower()),
-                0,
-            ]
-            return float(
-                np.interp(
-                    time, np.linspace(start, end, len(vowels)), np.convolve(vowels, [0.5, 1, 0.5], "same").clip(max=1)
-                )
-            )
+            vowels = [VOWELS.get(letter, 0.0) for letter in f" {text.lower()} "]
+            openings = np.convolve(vowels, [0.5, 1, 0.5], "same").clip(max=1)
+            return float(np.interp(time, np.linspace(start, end, len(openings)), openings))
     return 0.0

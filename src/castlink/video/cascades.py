@@ -6,7 +6,7 @@ Every place that any of them suggests is then examined closely, in all the pictu
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -34,26 +34,33 @@ MOST_PLACES = 12
 
 @dataclass(frozen=True, slots=True, eq=False)
 class View:
+    """A cascade, and where a face usually stands in the square that it finds."""
+
     cascade: str
     mirrored: bool
-    smallest: int  # pixels
-    points: Points  # where they usually stand in the cascade's square
+    smallest: int  # pixels across the smallest square that a whole picture is searched for
+    box: Box
+    points: Points
 
 
 FRONTAL = View(
     "haarcascade_frontalface_alt2.xml",
-    False,
-    20,
-    np.array([[0.31, 0.39], [0.69, 0.39], [0.5, 0.6], [0.35, 0.79], [0.65, 0.79]]),
+    mirrored=False,
+    smallest=20,
+    box=np.array([0.08, 0.0, 0.82, 1.0]),
+    points=np.array([[0.32, 0.39], [0.66, 0.39], [0.49, 0.6], [0.35, 0.75], [0.63, 0.75]]),
 )
 LEFT = View(
     "haarcascade_profileface.xml",
-    False,
-    32,
-    np.array([[0.17, 0.36], [0.42, 0.36], [0.15, 0.56], [0.2, 0.74], [0.4, 0.74]]),
+    mirrored=False,
+    smallest=32,
+    box=np.array([0.12, 0.1, 0.7, 0.87]),
+    points=np.array([[0.22, 0.42], [0.46, 0.42], [0.26, 0.59], [0.26, 0.75], [0.45, 0.75]]),
 )
-RIGHT = View(LEFT.cascade, True, LEFT.smallest, [1, 0] + [-1, 1] * LEFT.points[[1, 0, 2, 4, 3]])
-EYE = View("haarcascade_eye.xml", False, 20, np.empty((0, 2)))
+RIGHT = replace(
+    LEFT, mirrored=True, box=np.array([0.18, 0.1, 0.7, 0.87]), points=LEFT.points[[1, 0, 2, 4, 3]] * [-1, 1] + [1, 0]
+)
+EYE = replace(FRONTAL, cascade="haarcascade_eye.xml")
 VIEWS = LEFT, FRONTAL, RIGHT
 
 
@@ -93,7 +100,7 @@ class Cascades:
         votes = sum(count for count, other, _ in finds if overlaps(box, other) > SAME_PLACE)
         box = np.concatenate([corner + scale * box[:2], scale * box[2:]])
         points = self._points_by_eyes(grey, box) if view is FRONTAL and box[3] >= EYES_SHOW else view.points
-        return Detection(box, box[:2] + points * box[2:], float(np.log(votes / _even_votes(image, box))))
+        return Detection(view.box, points, float(np.log(votes / _even_votes(image, box)))).moved(box[2:], box[:2])
 
     def _points_by_eyes(self, grey: Image, box: Box) -> Points:
         """The usual points, turned and scaled to fit the eyes if both are found."""

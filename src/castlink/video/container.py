@@ -49,7 +49,8 @@ def start_time(container: InputContainer) -> float:
 
 
 def pixel_aspect(stream: av.VideoStream) -> Fraction:
-    return Fraction(stream.sample_aspect_ratio or 1)
+    aspect = stream.sample_aspect_ratio
+    return Fraction(aspect.numerator, aspect.denominator) if aspect else Fraction(1)
 
 
 def displayed_size(frame: av.VideoFrame, aspect: Fraction) -> tuple[int, int]:
@@ -131,7 +132,7 @@ def _last_time(container: InputContainer) -> float:
         for packet in container.demux():
             if packet.size and packet.time_base:
                 stamp = packet.dts if packet.pts is None else packet.pts
-                before = ends.get(packet.stream.index, 0.0)
+                before = ends.get(packet.stream_index, 0.0)
                 start = before if stamp is None else float(stamp * packet.time_base) - zero
-                ends[packet.stream.index] = max(before, start + float((packet.duration or 0) * packet.time_base))
+                ends[packet.stream_index] = max(before, start + float((packet.duration or 0) * packet.time_base))
     return max(ends.values(), default=0.0)

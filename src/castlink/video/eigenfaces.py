@@ -18,7 +18,7 @@ FACE_LENGTH = FACE_SIZE[0] // 2 * FACE_SIZE[1]
 EIGENFACES = 50
 FACE_WEIGHT, SKIN_WEIGHT = 0.7, 0.7  # beside 1 for hair and for clothes
 
-# Colours are binned by log brightness, log(red / green) and log(green / blue); the last two ignore how strong the light is.
+# Colours are binned by log brightness, log(red / green) and log(green / blue), the last two blind to the light's level.
 BIN_CENTRES = np.array([np.linspace(np.log(8), np.log(256), 5), np.linspace(-0.2, 0.9, 5), np.linspace(-0.4, 0.6, 5)])
 
 # Where each colour is read, as weights over a small picture of the head or the chest.

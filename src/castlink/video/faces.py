@@ -50,6 +50,12 @@ class Face:
         transform = similarity(self.points, TEMPLATE)
         return cv2.warpAffine(self.head, transform, (REGISTERED, REGISTERED), borderMode=cv2.BORDER_REPLICATE)
 
+    def looks(self) -> NDArray[np.float64]:
+        """The log colours of a few parts of the head and chest: enough to tell it from its neighbours."""
+        head = cv2.resize(self.head[16:-16, 16:-16], (4, 4), interpolation=cv2.INTER_AREA)
+        chest = cv2.resize(self.clothes, (2, 2), interpolation=cv2.INTER_AREA)
+        return np.log(np.concatenate([head.ravel(), chest.ravel()]) + 12.0)
+
     @property
     def frontality(self) -> float:
         """1 when the nose stands midway between the eyes, falling to 0 in profile."""

@@ -13,7 +13,7 @@ from castlink.video.sampling import Sample
 TEMPLATE = 20  # pixels across the head
 TEMPLATE_SIDE = 1.2  # in face heights
 SEARCH = 56  # pixels across the area that is searched
-LEAST_MATCH = 0.7  # correlation
+LEAST_MATCH = 0.55  # mean correlation with the head as last seen and as last detected, which keeps it from drifting
 MOVE_COST = 0.1  # of correlation, for a move of one head
 LONGEST_BRIDGE = 3.0  # seconds
 SAME_PLACE = 0.5
@@ -63,11 +63,13 @@ def _follow(samples: Sequence[Sample], start: int, box: Box, direction: int) -> 
     reach = (SEARCH - TEMPLATE) // 2
     moves = np.dstack(np.meshgrid(*2 * [np.arange(-reach, reach + 1)])) / TEMPLATE
     costs = MOVE_COST * (moves**2).sum(axis=2)
+    detected = _around(samples[start], box, TEMPLATE)
     for index in range(start + direction, len(samples) if direction > 0 else -1, direction):
         if abs(samples[index].time - samples[start].time) > LONGEST_BRIDGE:
             return
-        template, area = _around(samples[index - direction], box, TEMPLATE), _around(samples[index], box, SEARCH)
-        _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(area, template, cv2.TM_CCOEFF_NORMED) - costs)
+        seen, area = _around(samples[index - direction], box, TEMPLATE), _around(samples[index], box, SEARCH)
+        matches = [cv2.matchTemplate(area, template, cv2.TM_CCOEFF_NORMED) for template in (seen, detected)]
+        _, match, _, (x, y) = cv2.minMaxLoc(np.mean(matches, axis=0) - costs)
         box = box + np.array([*moves[y, x] * TEMPLATE_SIDE * box[3], 0, 0])
         centre = (box[:2] + box[2:] / 2) / samples[index].size
         if match < LEAST_MATCH or centre.min() < 0 or centre.max() > 1:

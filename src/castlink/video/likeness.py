@@ -18,8 +18,10 @@ def residual(first: Image, second: Image) -> float:
     """The difference that motion does not explain, within any black bars."""
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     flow.setFinestScale(0)
-    motion = flow.calc(cv2.cvtColor(first, cv2.COLOR_RGB2GRAY), cv2.cvtColor(second, cv2.COLOR_RGB2GRAY), None)
-    moved = cv2.remap(second, GRID + motion, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    before, after = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (first, second))
+    motion = flow.calc(before, after, None)  # type: ignore[call-overload]
+    across, down = cv2.split(GRID + motion)
+    moved = cv2.remap(second, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     inside = inside_bars(cv2.max(first, second))
     return min(difference(first[inside], moved[inside]), difference(first[inside], second[inside]))
 

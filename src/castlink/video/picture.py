@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import av
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
-Image = NDArray[np.uint8]  # (height, width, 3) in RGB order, or (height, width) for grey
+Image = NDArray[Any]  # bytes, (height, width, 3) in RGB order, or (height, width) for grey
 Box = NDArray[np.float64]  # x, y, width, height
 
 THUMBNAIL = (64, 36)
@@ -67,11 +68,11 @@ def shrink(image: Image, size: tuple[int, int]) -> Image:
 
 def inside_bars(image: Image) -> tuple[slice, slice]:
     """The rows and columns that black bars leave. Bars come in pairs, which tells them from a dark corner."""
-    lit = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) > BAR_LEVEL
-    return _between_bars(lit.any(axis=1)), _between_bars(lit.any(axis=0))
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    return _between_bars(grey.max(axis=1) > BAR_LEVEL), _between_bars(grey.max(axis=0) > BAR_LEVEL)
 
 
-def _between_bars(lit: NDArray[np.bool_]) -> slice:
+def _between_bars(lit: NDArray[Any]) -> slice:
     bar = min(int(lit.argmax()), int(lit[::-1].argmax()), int(WIDEST_BAR * len(lit)))
     return slice(bar, len(lit) - bar)
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from castlink.footage import Track
 from castlink.span import Span
 from castlink.video.faces import Embedder, Embedding, Face, overlaps
 from castlink.video.following import Trail, extend
-from castlink.video.linking import interpolate, link
+from castlink.video.linking import Candidates, interpolate, link
 from castlink.video.picture import shrink
 from castlink.video.sampling import Sample
 
 SURE_ODDS = 0.7  # A pattern on the wall recurs as a face does, but is never once seen this surely.
+PAN_SIZE = (64, 36)
+PAN_PEAK = 0.2  # of the phase correlation, below which two samples share too little to say
 PORTRAIT = 128
 PORTRAIT_QUALITY = 82
 POOR_VIEW = 0.6  # of the best view's quality: such a view would only blur the embedding
@@ -37,12 +41,23 @@ def _trails(samples: Sequence[Sample]) -> list[Trail]:
     times = np.array([sample.time for sample in samples])
     indices = np.array([index for index, _ in found])
     boxes = np.array([face.box for _, face in found])
+    odds = np.array([face.odds for _, face in found])
+    looks = np.array([face.looks() for _, face in found])
     trails = []
-    for path in link(times[indices], boxes, np.array([face.odds for _, face in found])):
+    for path in link(Candidates(times[indices], boxes, odds, looks, _pans(samples)[indices])):
         covered = range(indices[path[0]], indices[path[-1]] + 1)
         filled = interpolate(times[covered], times[indices[path]], boxes[path])
         trails.append(Trail(dict(zip(covered, filled, strict=True)), dict(found[step] for step in path)))
     return trails
+
+
+def _pans(samples: Sequence[Sample]) -> NDArray[np.float64]:
+    """How far the whole scene has slid by each sample, in pixels of the frame."""
+    greys = [cv2.cvtColor(shrink(sample.image, PAN_SIZE), cv2.COLOR_RGB2GRAY).astype(np.float32) for sample in samples]
+    window = cv2.createHanningWindow(PAN_SIZE, cv2.CV_32F)
+    steps = [cv2.phaseCorrelate(before * window, after * window) for before, after in pairwise(greys)]
+    shifts = [shift if peak > PAN_PEAK else (0, 0) for shift, peak in steps]
+    return np.cumsum([(0, 0), *shifts], axis=0) * samples[0].size / PAN_SIZE
 
 
 def make_track(trail: Trail, samples: Sequence[Sample], embedder: Embedder) -> Track:
@@ -63,7 +78,7 @@ def make_track(trail: Trail, samples: Sequence[Sample], embedder: Embedder) -> T
     )
 
 
-def _describe(faces: Sequence[Face], qualities: np.ndarray, views: int, embedder: Embedder) -> Embedding:
+def _describe(faces: Sequence[Face], qualities: NDArray[np.float64], views: int, embedder: Embedder) -> Embedding:
     """The mean description of the best face in each of `views` stretches of a track."""
     good = np.flatnonzero(qualities >= POOR_VIEW * qualities.max())
     best = [stretch[qualities[stretch].argmax()] for stretch in np.array_split(good, min(views, len(good)))]
