@@ -48,7 +48,7 @@ class Discourse:
         own_gender = np.array([_SIGNS[traits.gender] for traits in self.traits], dtype=int)
         self.label = self.columns([traits.label for traits in self.traits])
         self.spelt = np.where(self.settled < 0, self.label, self.settled)  # the name by its words alone, or -1
-        self.gender = np.where(self.settled < 0, own_gender, self.cast_gender[self.settled])
+        self.gender = np.where(own_gender != 0, own_gender, self.cast_gender[self.spelt])
         self.form = np.array([FORMS.index(traits.form) for traits in self.traits], dtype=int)
         self.role = np.array([ROLES.index(traits.role) for traits in self.traits], dtype=int)
         self.head = np.unique([traits.head for traits in self.traits], return_inverse=True)[1]
@@ -81,6 +81,15 @@ class Discourse:
     @cached_property
     def is_pronoun(self) -> NDArray[np.bool_]:
         return self.has_form("subjective", "objective", "possessive", "reflexive")
+
+    @cached_property
+    def firsts(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Where each name first stands in the script, and in each scene."""
+        firsts = np.zeros((2, len(self)), dtype=bool)
+        for row, keys in zip(firsts, (self.settled, self.scene * (self.null + 2) + self.settled), strict=True):
+            row[np.unique(keys, return_index=True)[1]] = True
+        firsts &= self.settled >= 0
+        return firsts[0], firsts[1]
 
     def one_hot(self, columns: NDArray[np.int_]) -> NDArray[np.float64]:
         """Rows over the cast and NULL; -1 gives a row of zeros."""

@@ -77,7 +77,10 @@ def screenplay_features(pairs: Pairs) -> Features:
     in_scene = pairs.same(text.scene)
     turn_rank, subject_rank = pairs.rank(turn), pairs.rank(subject)
     next_turn = turn & ahead & (np.cumsum(turn & ahead, axis=1) == 1)
-    new_in_script, new_in_scene = _firsts(text)
+    # In "As he leaves, Ben waves" no main subject has come yet.
+    is_fronted = (text.topic < 0) | (text.sentence[text.topic] != text.sentence)
+    is_fronted &= subordinate | ~text.has_role("subject")
+    new_in_script, new_in_scene = text.firsts
     return {
         "same element": pairs.same(text.element),
         "nearest subject": subject_rank == 1,
@@ -117,6 +120,8 @@ def screenplay_features(pairs: Pairs) -> Features:
         "off screen": text.off_screen[other],
         "ahead": ahead,
         "ahead here": ahead & (pairs.distance == 0) & subject,
+        "fronted": ahead & (pairs.distance == 0) & subject & ~subordinate[other] & is_fronted[node],
+        "to fragment": text.has_role("other")[other],
         "agent ahead": ahead & (text.agent[node] == other),
         "ahead in other scene": ahead & ~in_scene,
         "next speaker": next_turn & in_scene,
@@ -124,12 +129,3 @@ def screenplay_features(pairs: Pairs) -> Features:
         "ahead and new": ahead & new_in_script[other] & in_scene,
         "behind and new": ~ahead & new_in_scene[other] & (pairs.distance <= 1),
     }
-
-
-def _firsts(text: Discourse) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Where each name first stands in the script, and in each scene."""
-    firsts = np.zeros((2, len(text)), dtype=bool)
-    for row, keys in zip(firsts, (text.settled, text.scene * (text.null + 2) + text.settled), strict=True):
-        row[np.unique(keys, return_index=True)[1]] = True
-    firsts &= text.settled >= 0
-    return firsts[0], firsts[1]

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from castlink.cast import Cast
 from castlink.naming.coreference.discourse import Discourse
 
 Vector = NDArray[np.float64]
@@ -16,8 +17,11 @@ FIT_FEATURES = (
     "spelt",
     "spelt, generic",
     "shares head",
+    "other name",
     "called so before",
+    "called so by anybody",
     "is owner",
+    "shares owner's surname",
     "is agent",
     "is agent, inward",
     "is agent, outward",
@@ -41,8 +45,26 @@ PRIOR_FEATURES = (
     "log share of scene",
     "log share of script",
     "silent",
+    "takes over in script",
+    "takes over in scene",
 )
 _LOOK_AHEAD = 5
+_ANY_OWNER = -2
+_ANYBODY = frozenset({"man", "woman", "guy", "one", "someone", "somebody", "figure", "person", "silhouette"})
+
+
+def _shared_surnames(cast: Cast) -> NDArray[np.float64]:
+    """(cast + 1, cast + 1): one where two people's names end alike, or one is called after the other."""
+    bearers = defaultdict(set)
+    for column, person in enumerate(cast):
+        for words in (name.casefold().split() for name in (person.name, *person.aliases)):
+            if words and words[-1].isalpha():
+                bearers[words[0].removesuffix("'s") if words[0].endswith("'s") else words[-1]].add(column)
+    shared = np.zeros((len(cast) + 1, len(cast) + 1))
+    for columns in bearers.values():
+        shared[np.ix_(list(columns), list(columns))] = 1
+    np.fill_diagonal(shared, 0)
+    return shared
 
 
 class People:
@@ -57,6 +79,8 @@ class People:
         scenes, starts = np.unique(text.scene, return_index=True)
         parts = zip(scenes, np.split(spoken, starts)[1:], np.split(named, starts)[1:], strict=True)
         self._scenes = {scene: (said.any(axis=0), met.any(axis=0), self._log_share(met)) for scene, said, met in parts}
+        self._kin = _shared_surnames(text.cast)
+        self._last_of_head = {key: node for node, key in enumerate(zip(text.scene, text.head, strict=True))}
         self._called: dict[tuple[int, int], Vector] = {}
         self.forget()
 
@@ -65,8 +89,9 @@ class People:
 
     def remember(self, node: int, names: NDArray[np.float64]) -> None:
         """Whoever was "the fox" or "Ada's son" once is likely to be so again."""
-        if not self._text.is_pronoun[node] and not self._text.traits[node].generic:
-            self._called[self._wording(node, names)] += names[node] * (1 - self._null)
+        if not self._text.is_pronoun[node] and self._text.traits[node].head not in _ANYBODY:
+            for wording in (self._wording(node, names), (self._text.head[node], _ANY_OWNER)):
+                self._called[wording] += self._person(node, names)
 
     def prior(self, node: int) -> NDArray[np.float64]:
         """(PRIOR_FEATURES, cast + 1)"""
@@ -74,7 +99,9 @@ class People:
         spelt = self._columns == text.label[node]
         wording = [null, null * bool(traits.fits), null * traits.generic, spelt, spelt * self._silent]
         gender = text.gender[node] * text.cast_gender > 0
-        return np.array([*wording, gender, *self._scenes[traits.scene], self._share, self._silent])
+        return np.array(
+            [*wording, gender, *self._scenes[traits.scene], self._share, self._silent, *self._successors(node)]
+        )
 
     def fit(self, node: int, names: NDArray[np.float64]) -> NDArray[np.float64]:
         """(FIT_FEATURES, cast + 1), given the `names` of the nodes so far."""
@@ -83,7 +110,11 @@ class People:
         shares = self._nobody.copy()
         shares[[text.cast.columns[name] for name in traits.fits]] = 1
         called = self._called.get(self._wording(node, names), self._nobody)
+        called_by_others = self._called.get((text.head[node], _ANY_OWNER), self._nobody)
+        owner = self._person(text.owner[node], names)
         agent = self._person(text.agent[node], names)
+        if text.is_pronoun[node] and text.agent[node] >= 0:
+            agent = names[text.agent[node]]
         unwritten = self._person(text.topic[node] if traits.agentless and text.agent[node] < 0 else -1, names)
         inward, outward = traits.reach == "inward", traits.reach == "outward"
         return np.array(
@@ -92,8 +123,11 @@ class People:
                 spelt,
                 spelt * traits.generic,
                 shares,
+                (1 - shares) * (traits.form == "proper"),
                 called / (called.sum() + 1),
-                self._person(text.owner[node], names),
+                called_by_others / (called_by_others.sum() + 1),
+                owner,
+                owner @ self._kin,
                 agent,
                 agent * inward,
                 agent * outward,
@@ -111,6 +145,17 @@ class People:
     def _wording(self, node: int, names: NDArray[np.float64]) -> tuple[int, int]:
         owner = self._text.owner[node]
         return self._text.head[node], int(names[owner].argmax()) if owner >= 0 else -1
+
+    def _successors(self, node: int) -> NDArray[np.float64]:
+        """Those who are first named, in the script or in the scene, just as a "woman" is last heard of."""
+        text = self._text
+        successors = np.zeros((2, text.null + 1))
+        if not text.is_pronoun[node]:
+            last = self._last_of_head[text.scene[node], text.head[node]]
+            for other in range(last + 1, min(last + 1 + _LOOK_AHEAD, len(text))):
+                if text.settled[other] >= 0 and text.scene[other] == text.scene[node]:
+                    successors[:, text.settled[other]] += [firsts[other] for firsts in text.firsts]
+        return successors
 
     def _follows_patient(self, node: int) -> bool:
         """As in "Ada helps Eve to her feet"."""

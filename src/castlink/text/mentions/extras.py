@@ -17,7 +17,7 @@ _OFTEN = 3
 _LEAST_ACTIVE = 0.5
 # In characters from the end of a sentence: far enough to reach the subject of the next.
 _NEXT_SENTENCE = 25
-_AGE = re.compile(r"[,(\-:] (?:(?:early|mid|late)[ -])?\d\d?(?:s| 's)? [,).\-]")
+_AGE = re.compile(r"[,(\-:] (?:(?:early|mid|late)[ -])?\d\d?(?:'?s)? [,).\-]")
 
 
 def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
@@ -40,9 +40,9 @@ def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
         acts = [phrase for phrase in found if _acts(phrase)]
         looks_personal = gender_of_name(name) or all(split_title(name))
         pronouns = sum(1 + phrase.capitals for phrase in acts if phrase in taken_up)
-        is_active = len(acts) >= max(_OFTEN, _LEAST_ACTIVE * len(found)) and not all(map(_is_shouted, acts))
+        is_active = len(acts) >= max(_OFTEN, _LEAST_ACTIVE * len(found)) and sum(map(_is_shouted, acts)) < len(acts) / 2
         articles, occurrences = usage.articles(found[0].words[-1:])
-        is_somebody = (looks_personal and acts) or pronouns >= 2 or is_active
+        is_somebody = (looks_personal and acts) or pronouns >= max(2, len(acts) / 4) or is_active
         if any(map(_has_age, found)) or (is_somebody and articles <= occurrences / 4):
             people.append(Person(name, (), gender_of_name(name)))
     return people
@@ -97,7 +97,7 @@ def _role_name(noun: str, phrases: list[Phrase]) -> str:
 
 
 def _acts(phrase: Phrase) -> bool:
-    return phrase.role == "subject" and phrase.sentence[phrase.head].relation != "ROOT"
+    return phrase.role == "subject"
 
 
 def _is_shouted(phrase: Phrase) -> bool:

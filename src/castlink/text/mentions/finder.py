@@ -1,5 +1,6 @@
 """From a script to its mentions."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -7,12 +8,14 @@ from castlink.cast import Cast
 from castlink.mentions import Mentions, Traits, Turn
 from castlink.models import Models
 from castlink.script import Element, Mention, Script
+from castlink.text.cast import vocabulary
 from castlink.text.mentions import nouns
 from castlink.text.mentions.extras import doubtful_nouns, silent_names, silent_roles
 from castlink.text.mentions.genders import infer_genders
 from castlink.text.mentions.names import Names, spelling_of
 from castlink.text.mentions.phrases import Phrase, find_phrases
 from castlink.text.mentions.reach import reach_of
+from castlink.text.mentions.reveals import apply_reveals
 from castlink.text.parsing import Parser
 
 _DESCRIPTIVE = ("description", "heading", "parenthetical")
@@ -43,10 +46,17 @@ def mentions_by(parser: Parser, script: Script, scenes: Collection[int] | None =
     ]
     doubtful = doubtful_nouns([phrase for phrases in found for phrase in phrases])
     found = [[p for p in phrases if p.kind != "nominal" or p.noun not in doubtful] for phrases in found]
-    extras = silent_roles([phrase for phrases in found for phrase in phrases])
+    kept = [phrase for phrases in found for phrase in phrases]
     people = {person.name: person for person in script.cast}
-    for person in (*strangers, *extras):
-        people.setdefault(person.name, person)
+    people |= {person.name: person for person in strangers if person.name not in people}
+    apply_reveals(kept, Cast(tuple(people.values())))
+    people |= {person.name: person for person in silent_roles(kept) if person.name not in people}
+
+    speakers: dict[int, set[str]] = defaultdict(set)
+    for element in elements.values():
+        speakers[element.scene].update(element.speakers)
+    for phrases, home in zip(found, homes, strict=True):
+        _prefer_namesakes(phrases, speakers[prose[home].scene])
 
     items: list[Mention] = []
     traits: list[Traits] = []
@@ -75,9 +85,26 @@ def _is_mention(phrase: Phrase, element: Element) -> bool:
     return element.type != "heading" or not element.text.isupper() or phrase.label is not None
 
 
+def _is_settled(phrase: Phrase) -> bool:
+    """Whether the words alone say who this is. "The judge" does where there is one judge; "the man" never does."""
+    if phrase.kind == "name" or phrase.revealed:
+        return len(phrase.people) == 1
+    is_specific = phrase.noun not in nouns.GENERIC | nouns.KIN and phrase.form != "possessed"
+    return is_specific and phrase.same_as is None and (len(phrase.people) == 1 or len(phrase.words) > 1)
+
+
+def _prefer_namesakes(found: Sequence[Phrase], speakers: Collection[str]) -> None:
+    """Where Young Ada speaks and Ada does not, "Ada" is Young Ada."""
+    for phrase in found:
+        if phrase.kind == "name" and phrase.label not in speakers:
+            namesakes = [name for name in speakers if spelling_of(name)[1:] == phrase.words]
+            if len(namesakes) == 1 and spelling_of(namesakes[0])[0] in vocabulary.QUALIFIERS:
+                phrase.label, phrase.people = namesakes[0], (namesakes[0],)
+
+
 def _mention(phrase: Phrase, element: int, text: str) -> Mention:
     begin, end = phrase.span
-    name = phrase.label if phrase.kind == "name" and len(phrase.people) == 1 else None
+    name = phrase.label if _is_settled(phrase) else None
     return Mention((begin, end), text[begin:end], phrase.kind, element, phrase.role == "subject", name)
 
 

@@ -35,6 +35,7 @@ class Phrase:
     gender: Gender | None = None
     people: tuple[str, ...] = ()  # those in the cast whom its words may mean
     label: str | None = None  # the one whom they spell
+    revealed: bool = False  # the script says outright who this is
     words: tuple[str, ...] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -62,7 +63,7 @@ class Phrase:
                 break
             index = self.sentence[index].head
         acts = any(self.sentence[verb].tag == "VBG" for verb in children(self.sentence, index, "acl"))
-        if self.sentence[index].relation == "ROOT" or (acts and not any(w.relation in _CLAUSES for w in self.sentence)):
+        if acts and not any(word.relation in _CLAUSES for word in self.sentence):  # "Shot of Ada running"
             return "subject"
         return _ROLES.get(self.sentence[index].relation, "other")
 

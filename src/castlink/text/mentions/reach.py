@@ -2,13 +2,14 @@
 
 from castlink.mentions import Reach
 from castlink.text.mentions.phrases import Phrase
+from castlink.text.parsing import children
 
 # One follows another's gaze and kicks another's shin, but one shakes one's own head.
 _OUTWARD_VERBS = """
     grab seize snatch follow meet kick punch slap hit strike break snap twist kiss stroke caress pat squeeze catch
     study watch ignore notice see search read examine inspect ruffle slash slit sever block dodge interrupt accept
     return match mirror mimic ape sense hear release help knock smack stab shoot shove yank wrench crush cradle
-    hug touch take steal avoid await register recognize admire consider scan shatter smash slam pin tug
+    hug touch take steal avoid await register recognize admire consider scan shatter smash slam pin tug spot
 """
 _INWARD_VERBS = """
     shake nod close shut open raise lower roll clear fold cross rub wipe scratch shrug lift turn check finish make lose
@@ -60,6 +61,13 @@ def reach_of(phrase: Phrase) -> Reach | None:
             return "inward"
         if owned.relation == "dobj":
             return _REACHES.get(sentence[owned.head].form)
-        if owned.relation == "pobj" and sentence[owned.head].form in ("with", "from"):
-            return "inward"
+        if owned.relation == "pobj":
+            preposition = sentence[owned.head]
+            handled = any(
+                sentence[child].tag in ("NNP", "PRP") for child in children(sentence, preposition.head, "dobj")
+            )
+            if handled and (preposition.form == "by" or owned.form in ("feet", "knees")):
+                return "outward"  # "helps Ben to his feet"
+            if preposition.form in ("with", "from"):
+                return "inward"
     return None

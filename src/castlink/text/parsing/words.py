@@ -12,6 +12,7 @@ _WORD = re.compile(
     r"""
       (?:Mrs?|Ms|Dr|Prof|Sgt|Lt|Col|Capt|Gen|Det|St|Jr|Sr|Int|Ext)\.
     | (?:[^\W\d_]\.){2,}                        # initials
+    | \d0['’]s\b                                # an age
     | [^\W_]+?(?=n['’]t\b) | n['’]t\b
     | (?<=\w)['’](?:s|re|ll|ve|d|m)\b
     | (?<=s)['’](?=\s)                          # the possessive of a name in -s
