@@ -24,9 +24,22 @@ from castlink.text.scripts.screenplay.features import describe, word_keys
 from castlink.text.scripts.screenplay.furniture import REVISION_MARK
 
 HIDDEN_UNITS = 48
-EXCERPTS_A_SCRIPT = 60
-EXCERPT_LENGTHS = (8, 20, 60, 200, 500)  # in lines; a short script has few cues to measure its margins by
-GOLD_REPEATS = 4
+EXCERPTS_A_SCRIPT = 160
+EXCERPT_LENGTHS = (
+    3,
+    4,
+    5,
+    6,
+    8,
+    12,
+    20,
+    20,
+    40,
+    60,
+    200,
+    500,
+)  # in lines; a short script has few cues to measure its margins by
+GOLD_REPEATS = 2
 MIN_SHARE_OF_SCRIPTS = 0.6  # in which a word must occur to get a weight, which keeps the films' names out
 
 
@@ -86,7 +99,7 @@ def typed_by(model, rows):
 
 def unwrap(rows, rng):
     """A line a paragraph, as word processors have it. Now and then a speech has several."""
-    joined, parted = [], rng.choice([0, 0.2, 0.9])
+    joined, parted = [], rng.choice([0, 0.3, 0.9])
     for row in rows:
         last = joined[-1] if joined else None
         continues = last and last.type == row.type != "speaker" and not (row.line.gap or row.is_break or last.is_break)
@@ -99,7 +112,7 @@ def unwrap(rows, rng):
 
 def lay_out_again(rows, rng):
     """The same typed lines with other margins, spacing and letter case."""
-    if rng.random() < 0.4:
+    if rng.random() < 0.5:
         rows = unwrap(rows, rng)
     margins = rng.choice([
         None,
@@ -130,7 +143,8 @@ def lay_out_again(rows, rng):
 
 def excerpt(rows, rng):
     start = rng.choice([index for index, row in enumerate(rows[:-50]) if row.is_break or row.type == "speaker"])
-    return rows[start : start + rng.choice(EXCERPT_LENGTHS)]
+    taken = rows[start : start + rng.choice(EXCERPT_LENGTHS)]
+    return taken[:-1] if taken[-1].type == "speaker" else taken
 
 
 def main():

@@ -18,6 +18,7 @@ MAX_NAME_LENGTH = 100
 _COLUMNS = {
     "name": ["character", "character name", "role", "name", "names", "full name", "speaker", "person"],
     "aliases": ["aliases", "alias", "aka", "also known as", "other names", "nicknames", "nickname"],
+    **{f"alias {number}": [f"alias {number}"] for number in range(1, 6)},
     "gender": ["gender", "sex", "pronouns"],
 }
 _GENDERS: dict[str, Gender | None] = {
@@ -74,11 +75,12 @@ def _person(row: Row) -> Person:
     name = " ".join(row["name"].split())
     if not name:
         raise row.error("this row has no name")
-    if len(name) > MAX_NAME_LENGTH or "-->" in name or name[0] in "<{":
+    if len(name) > MAX_NAME_LENGTH or name[0] in "<{" or not any(map(str.isalpha, name)):
         raise row.error("this is not a name; a cast list has a name a line, or columns name, aliases and gender")
     if row["gender"].casefold() not in _GENDERS:
         raise row.error(f'the gender should be "female", "male" or empty, not "{row["gender"]}"')
-    aliases = (" ".join(alias.split()) for alias in re.split(r"[;|,/\r\n]", row["aliases"]))
+    listed = ";".join(cell for column, cell in row.cells.items() if column.startswith("alias"))
+    aliases = (" ".join(alias.split()) for alias in re.split(r"[;|,/\r\n]", listed))
     kept = tuple(alias for alias in aliases if alias.casefold() not in ("", "-", "n/a", name.casefold()))
     return Person(name, kept, _GENDERS[row["gender"].casefold()])
 

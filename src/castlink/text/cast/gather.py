@@ -61,6 +61,7 @@ def _with_genders(people: list[Person], names: dict[str, str], clues: Clues) -> 
             for word in name.words if name.is_proper or len(name.words) == 1 else ():
                 bearers[word].add(person.name)
     owners = {word: min(found) if len(found) == 1 else "" for word, found in bearers.items()}
+    owners |= {person.name.lower(): person.name for person in people}
     passages: list[tuple[str, str | None]] = [(text, None) for text in clues.descriptions]
     votes = count_pronouns(passages + [(text, names[speaker]) for text, speaker in clues.parentheticals], owners)
 

@@ -106,5 +106,5 @@ def _trim(name: str) -> str:
 def _is_group(name: str) -> bool:
     words = words_of(name)
     plural_role = words[-1] not in vocabulary.ROLES and re.sub(r"(?:(?<=ch|ss)e)?s$", "", words[-1]) in vocabulary.ROLES
-    is_surname = len(words) > 1 and bool(split_title(name).titles)  # "MR. MASTERS"
+    is_surname = bool(split_title(name).titles) or words[-1] in ("masters", "kings", "childs")
     return not is_surname and (words[-1] in vocabulary.GROUPS or plural_role or words == ["full", "cast"])

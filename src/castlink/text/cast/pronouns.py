@@ -9,6 +9,7 @@ from castlink.cast import Gender
 # A first name counts for this many pronouns: it is right about 97 times in 100, and a pronoun about 80.
 FIRST_NAME_WEIGHT = 2.5
 HER_WEIGHT = 0.5
+PARENTHETICAL_WEIGHT = 0.4  # "(takes his hand)" is as often about the listener
 MIN_MAJORITY = 2 / 3
 
 _SENTENCE_END = re.compile(r"(?<!\b[DM][Rr])(?<!\bM[Rr][Ss])(?<!\bM[Ss])[.!?]+\s+")
@@ -32,6 +33,7 @@ def count_pronouns(
     """
     votes: dict[tuple[str, Gender], float] = defaultdict(float)
     for passage, subject in passages:
+        weight = PARENTHETICAL_WEIGHT if subject else 1
         for index, sentence in enumerate(_SENTENCE_END.split(passage)):
             words = [word.lower() if word[0].isupper() else "" for word in _TOKEN.findall(sentence)]
             named = {owners[word] for word in words if word in owners}
@@ -41,7 +43,9 @@ def count_pronouns(
             elif index and not _OPENS_WITH_PRONOUN.match(sentence):
                 subject = None
             if subject and not _OTHER_PERSON.search(sentence) and (pronoun := _OF_THE_SUBJECT.search(sentence)):
-                votes[subject, "male" if pronoun["male"] else "female"] += HER_WEIGHT if pronoun["her"] else 1
+                votes[subject, "male" if pronoun["male"] else "female"] += weight * (
+                    HER_WEIGHT if pronoun["her"] else 1
+                )
     return votes
 
 

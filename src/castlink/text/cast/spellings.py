@@ -86,7 +86,7 @@ class Spellings:
     def _join_variants(self) -> None:
         """Slips ("RUHT"), and a transcriber's names for two sides of one character ("EvilRUTH", "RUTHS")."""
         ranked = sorted(self._speeches, key=self._speeches.__getitem__)[-MAX_MISSPELLED_PARTS:]
-        frequent = {"".join(name.titles + name.words): name for name in ranked}
+        frequent = {"".join(n.titles + n.words): n for n in sorted(ranked, key=lambda name: -len(name.words))}
         for name, figure in list(self._figures.items()):
             text = "".join(name.titles + name.words)
             glued = GLUED_QUALIFIER.fullmatch(next(iter(figure.labels)))
@@ -196,7 +196,7 @@ class Spellings:
             return False  # beside RUTH OKAFOR, MRS. OKAFOR is more often her mother than herself
         if full.gender == "female" and not short.titles and short.words == full.words[-1:]:
             is_wife = full.title_gender and len(full.words) == 1 and target.labels and short.gender != "female"
-            if is_wife or short.words[0] in self._misters:
+            if is_wife or (short.words[0] in self._misters and titles <= vocabulary.FEMALE_TITLES):
                 return False  # a bare surname is more often the husband
         if target.labels and any(word in self._common_words for word in (*short.words, full.words[0])):
             return bool(full.titles) or full.words[0] in first_names()  # "BAKER" is "MR. BAKER", not "HEAD BAKER"

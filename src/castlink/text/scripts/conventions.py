@@ -36,7 +36,8 @@ _TRANSITION = re.compile(
     rf"""\(?(?:(?:WE|AND|SMASH|MATCH|JUMP|TIME|HARD|QUICK|SLOW|SLOWLY|FAST|FLASH|LAP|SHOCK|CROSS|STRAIGHT|DIRECT)\W+){{0,3}}
     {_EDIT}(?:\ (?:BACK|AWAY|OUT|IN|UP|DOWN|THROUGH))?(?:\ (?:TO|ON|FROM|INTO))?(?:\ (?:BLACK|WHITE))?\W*$
     |(?:SMASH|SLAM|BURN|TRANSITION|FLASH(?:\ ?BACK)?)\ TO(?:\ \w+)?\W*$|BLACK\ ?OUT\W*$
-    |(?:FONDU|CORTE\ A|CORTA\ PARA|FUNDIDO|SCHNITT|[AÜ]B(?:ER)?BLENDE|AUFBLENDE|DISSOLVENZA|STACCO|CIĘCIE|ЗАТЕМНЕНИЕ)\b.{{0,20}}$""",
+    |(?:FONDU|CORTE\ A|CORTA\ PARA|FUNDIDO|SCHNITT|[AÜ]B(?:ER)?BLENDE|AUFBLENDE
+    |DISSOLVENZA|STACCO|CIĘCIE|ЗАТЕМНЕНИЕ)\b.{{0,20}}$""",
     re.VERBOSE,
 )
 _ACT = re.compile(
@@ -48,6 +49,7 @@ _CAPTION = re.compile(
     r"(?i)(?:super(?:impose)?|(?:sub)?titles?(?: card| over)?|caption|chyron|insert|on screen)\W{0,3}"
 )
 _EXTENSION = re.compile(r"[(\[][^)\]]*[)\]]?|\bcont['’]?d\b\.?|\^$", re.IGNORECASE)
+_CUE_EXTENSION = re.compile(r"(?i)\(\s?(?:(?:v\.?\s?[o0]|[o0]\.?\s?[sc]|off)\b|cont)")
 _CUE_NAME = re.compile(r"(?=.*[^\W\d_])[\w'’#\"“][\w'’#\"“”.&/+,  -]*:?")
 _NOT_A_NAME = re.compile(r"(?:,|--|\.\.|-)$|^(?:CHAPTER|SECTION|ARTICLE|THE END|END OF)\b", re.IGNORECASE)
 _GAELIC_PREFIX = re.compile(r"\b(?:Ma?c|D[aei]|L[ae])(?=[A-Z])|\b(?:and|de|van|von)\b|(?<=['’])s\b|(?<=\d)(?:st|nd|rd)")
@@ -95,6 +97,10 @@ def is_act_title(text: str) -> bool:
 def is_caption(text: str) -> bool:
     """A line that announces words on the screen, which look much like a speech under a cue."""
     return bool(_CAPTION.fullmatch(text))
+
+
+def has_cue_extension(text: str) -> bool:
+    return bool(_CUE_EXTENSION.search(text))
 
 
 def cue_name(text: str) -> str:

@@ -11,9 +11,9 @@ MAX_CREDIT_LENGTH = 200
 
 _CREDIT = re.compile(
     r"""\b(?:written|screenplay|teleplay|story|directed|created|transcribed|transcript|script|play)\ by\b
-    |^by\b(?!.*[a-z]{4}.*\ [a-z]{4})|©|\b(?:copyright|all\ rights\ reserved|transcriber|air\ ?date|e-?book|imsdb
+    |^by\b(?!.*[a-z]{4}.*\ [a-z]{4})|©|\b(?:copyright|all\ rights\ reserved|transcriber|air\ ?date|e-?book
     |(?:shooting|final|revised|first|second|third)\ (?:draft|script)|dramatis\ person|persons\ (?:in|of)\ the\ play
-    |privacy\ policy|user\ comments|leave\ a\ (?:comment|reply)|sign\ in|log\ in)
+    |imsdb|privacy\ policy|user\ comments|leave\ a\ (?:comment|reply)|sign\ in|log\ in)
     |^(?:cast|cast\ list|characters|cast\ of\ characters|sets|set\ list|interiors|exteriors)\b\W*(?:$|\s\s|exteriors)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -5,12 +5,15 @@ from collections import Counter
 
 from castlink.errors import InputError
 from castlink.files import StrPath
-from castlink.script import Script
+from castlink.script import Element, Script
 from castlink.text.scripts.conventions import is_scene_heading
 
 SHORT_SCRIPT = 12  # elements; in so few, no speaker need speak twice
 MIN_SPOKEN_SHARE = 0.1  # of the text, where there are no scene headings to go by
+MAX_MEAN_TURN = 700  # characters; a film has about 60, and an interview a few hundred
+MAX_ELEMENTS_A_SCENE = 100
 
+_SENTENCE = re.compile(r"[.?!…。？！](?: |$)|\w \w+ \w|^\w+$")
 _SIGNATURES = {
     rb"....(?:ftyp|moov|mdat)|\x1aE\xdf\xa3|RIFF....(?:AVI |WAVE)|OggS|FLV\x01|ID3[\x02-\x04]|fLaC|\x00\x00\x01\xba"
     rb"|(?:....)?G[\x00-\x1f@-_].{186,190}G[\x00-\x1f@-_].{186,190}G[\x00-\x1f@-_](?=.*\x00)": (
@@ -50,19 +53,17 @@ def refuse_subtitles(text: str, path: StrPath) -> None:
 
 
 def refuse_prose(script: Script, path: StrPath) -> None:
-    """Text whose look had to tell its parts must have scene headings, or people who take turns to speak."""
+    """A script has scene headings, or people who take turns to speak."""
     elements = [element for element in script.elements if element.type != "other"]
-    headings = sum(e.type == "heading" and (script.form == "transcript" or is_scene_heading(e.text)) for e in elements)
     turns = Counter(element.speakers for element in elements if element.type == "speaker")
     regular = sum(count for count in turns.values() if count > 1)
-    spoken = sum(len(element.text) for element in elements if element.type == "speech")
-    is_short = len(elements) <= SHORT_SCRIPT
-    has_scenes = headings >= (1 if is_short or turns else 2) and headings + regular >= len(elements) / 100
-    has_dialogue = spoken > MIN_SPOKEN_SHARE * sum(len(element.text) for element in elements)
-    is_error_page = _ERROR_PAGE.search(script.text[:_SNIFFED]) and len(script.text) < 5 * _SNIFFED
-    if has_dialogue and (3 * regular >= turns.total() or (is_short and not is_error_page)):
-        return
-    if has_scenes and (script.form != "transcript" or regular):
+    is_error_page = len(script.text) < 5 * _SNIFFED and _ERROR_PAGE.search(script.text[:_SNIFFED])
+    if len(elements) > SHORT_SCRIPT or is_error_page:
+        takes_turns = 3 * regular >= turns.total() and (len(turns) > 1 or script.form == "transcript")
+    else:
+        takes_turns = turns.total() > 1 or script.form == "transcript"
+    headings = sum(element.type == "heading" and is_scene_heading(element.text) for element in elements)
+    if (takes_turns and _has_dialogue(elements)) or headings >= max(1, len(elements) / MAX_ELEMENTS_A_SCENE):
         return
     if is_error_page:
         raise InputError(path, "this is a saved error page, not a script; open the link in a browser and save it again")
@@ -71,3 +72,13 @@ def refuse_prose(script: Script, path: StrPath) -> None:
         "this is not a script: it has no scene headings and no speakers. "
         'Give a screenplay, or a transcript with lines such as "ANA: Hello."',
     )
+
+
+def _has_dialogue(elements: list[Element]) -> bool:
+    """Whether the speeches are a fair part of the text, and are neither a book's sections nor a form's fields."""
+    speeches = [element.text for element in elements if element.type == "speech"]
+    spoken = sum(map(len, speeches))
+    sentences = sum(bool(_SENTENCE.search(speech)) for speech in speeches)
+    turns = sum(element.type == "speaker" for element in elements)
+    is_fair_part = spoken > MIN_SPOKEN_SHARE * sum(len(element.text) for element in elements)
+    return is_fair_part and spoken <= MAX_MEAN_TURN * turns and 2 * sentences >= len(speeches)

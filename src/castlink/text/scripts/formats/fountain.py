@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from castlink.script import ElementType
 from castlink.text.scripts.conventions import is_capitals, is_scene_heading, is_transition
@@ -32,7 +33,7 @@ def is_fountain(text: str, suffix: str) -> bool:
         return False
     lines = split_lines(text)
     flush_left = sum(not line.indent for line in lines) > 0.8 * len(lines)
-    cues = sum(bool(a.gap) and not b.gap and _is_cue(a.text) for a, b in zip(lines, lines[1:], strict=False))
+    cues = sum(bool(a.gap) and not b.gap and _is_cue(a.text) for a, b in pairwise(lines))
     return flush_left and cues >= len(lines) / 10 and (has_title_page or marks >= len(lines) / 200)
 
 
@@ -47,7 +48,7 @@ def read_fountain(text: str, masked: str) -> Document:
     typed = [(kind, begin, end) for kind, begin, end in typed if plain(masked[begin:end])]
     if not any(kind == "speaker" for kind, _, _ in typed):
         return Document(text, masked)  # perhaps a transcript under another name
-    return Document(text, masked, "fountain", mend_types(masked, typed))
+    return Document(text, masked, pieces=mend_types(masked, typed))
 
 
 def _blocks(text: str, masked: str) -> Iterator[list[Line]]:

@@ -39,7 +39,7 @@ class Paragraph:
         return bool(re.fullmatch(r"(?i)(?:h|heading ?)[1-6]", self.style))
 
 
-def set_paragraphs(paragraphs: Iterable[Paragraph], form: str = "screenplay") -> Document:
+def set_paragraphs(paragraphs: Iterable[Paragraph]) -> Document:
     """The text of the paragraphs, typed if their styles name the parts of a script."""
     rows: list[str] = []
     styled: list[tuple[ElementType | None, int, int]] = []
@@ -61,7 +61,7 @@ def set_paragraphs(paragraphs: Iterable[Paragraph], form: str = "screenplay") ->
     text = "\n".join(rows) + "\n"
     types = [kind for kind, _, _ in styled]
     if "speaker" in types and "speech" in types and 2 * types.count(None) < len(types):
-        return Document(text, text, form, mend_types(text, styled))
+        return Document(text, text, pieces=mend_types(text, styled))
     return Document(text, text, titles=frozenset(titles))
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from castlink.script import ElementType
-from castlink.text.scripts.conventions import MAX_PHRASE_LENGTH, is_capitals
-from castlink.text.scripts.lines import Line
+from castlink.text.scripts.conventions import MAX_CUE_WORDS, MAX_PHRASE_LENGTH, has_cue_extension, is_capitals
+from castlink.text.scripts.lines import Line, plain
 from castlink.text.scripts.screenplay.features import Array, describe
 
 WEIGHTS = Path(__file__).with_name("line_types.npz")
@@ -17,6 +17,7 @@ WEIGHTS_FORMAT = 1
 TYPES: tuple[ElementType, ...] = ("description", "speaker", "speech", "parenthetical")
 
 _IMPOSSIBLE = -1e4
+_EXTENSION_BONUS = 10.0  # in log odds
 # Rows: the line above. A cue has words under it, and words have a cue above them.
 _GRAMMAR = _IMPOSSIBLE * np.array([[0, 0, 1, 1], [1, 1, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], dtype=np.float32)
 
@@ -39,7 +40,7 @@ class LineClassifier:
         scores = np.stack([np.maximum(evidence + bias, 0) @ self.output for bias in self.above], axis=1)
         scores += self.output_bias  # (n_lines, type above, type)
         scores += _GRAMMAR - np.logaddexp.reduce(scores, axis=2, keepdims=True)
-        scores[[not _may_be_cue(line.text) for line in lines], :, TYPES.index("speaker")] += _IMPOSSIBLE
+        scores[:, :, TYPES.index("speaker")] += np.array([_cue_bonus(plain(line.text)) for line in lines])[:, None]
         scores[np.array(is_break)] = _GRAMMAR + _IMPOSSIBLE * (np.arange(len(TYPES)) > 0)
         return [TYPES[state] for state in best_path(scores)]
 
@@ -63,11 +64,14 @@ def fitted_classifier() -> LineClassifier:
     return LineClassifier(hidden, above, output, bias, spokenness)
 
 
-def _may_be_cue(text: str) -> bool:
-    """Not a sentence, and not a scanner's specks."""
+def _cue_bonus(text: str) -> float:
+    """What a rule knows better than the network: "ANA (V.O.)" is a cue; a sentence or a scanner's specks are not."""
     name = text[:MAX_PHRASE_LENGTH].partition("(")[0].strip()
     is_sentence = name.endswith((".", "!", "?", ",")) and not is_capitals(name)
-    return 2 * sum(map(str.isalpha, name)) >= len(name.replace(" ", "")) > 0 and not is_sentence
+    is_specks = 2 * sum(map(str.isalpha, name)) < max(1, len(name.replace(" ", "")))
+    if is_sentence or is_specks or name.count(" ") >= 2 * MAX_CUE_WORDS:
+        return _IMPOSSIBLE
+    return _EXTENSION_BONUS * (text.endswith(")") and name.isupper() and has_cue_extension(text))
 
 
 def best_path(scores: Array) -> list[int]:

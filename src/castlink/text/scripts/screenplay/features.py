@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from castlink.text.scripts.conventions import cue_name, is_capitals, is_shot
+from castlink.text.scripts.conventions import cue_name, has_cue_extension, is_capitals, is_shot
 from castlink.text.scripts.lines import Line, is_wrapped, plain
 
 NEIGHBOURS = (-1, 1, 2)  # the lines whose features stand beside a line's own
@@ -16,7 +16,8 @@ NEARBY_SAMPLES = 9  # text taken from a PDF changes its margins from page to pag
 MAX_PARENTHETICAL_LINES = 8
 
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[?!]")
-_CUE_EXTENSION = re.compile(r"(?i)\(\s?(?:v\.?\s?[o0]|[o0]\.?\s?[sc]|cont|off)")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
+_SECOND_PERSON = re.compile(r"\b[Yy]our?\b")
 
 Array = NDArray[np.float32]
 
@@ -66,7 +67,7 @@ def _shape(text: str, name: str, cast_words: set[str]) -> tuple[float, ...]:
         bool(name) and name.endswith("."),
         bool(name) and is_shot(name),
         bool(name) and name.split()[0].lower() in cast_words,
-        bool(_CUE_EXTENSION.search(text)),
+        has_cue_extension(text),
         first in "([",
         first.islower(),
         first in ".-–—…",
@@ -81,6 +82,8 @@ def _shape(text: str, name: str, cast_words: set[str]) -> tuple[float, ...]:
         min(len(words), 8) / 8,
         words[0].lower().rstrip(",") in cast_words,
         words[0].endswith(","),
+        bool(_FIRST_PERSON.search(text)),
+        bool(_SECOND_PERSON.search(text)),
         len(words) > 1 and words[1].endswith("s"),
         not text.isupper() and any(len(word) > 2 and word.isupper() for word in words),
     )
@@ -135,6 +138,7 @@ def _layout(
     is_speech = ordinary & (_shifted(is_cue, -1) | (_shifted(in_brackets, -1) & _shifted(is_cue, -2)))
     is_description = ordinary & _shifted(breaks, -1)
     speech_width = np.percentile(lengths[is_speech], 95) if is_speech.any() else 35
+    wrapped = is_wrapped(lines)
     step = np.diff(indents, prepend=indents[0])
     columns = [gaps > 0, gaps > 1, step == 0, np.tanh(step / 5)]
     for sample in (is_cue, is_speech, is_description):
@@ -145,8 +149,8 @@ def _layout(
         *columns,
         np.tanh((indents - indents[latest_speech]) / 3),
         np.minimum(lengths, 120) / 60,
-        np.tanh((lengths - speech_width) / 6),
-        np.tanh((_shifted(lengths, -1) + 1 + first_words - speech_width) / 4),  # would it have fitted above?
+        wrapped * np.tanh((lengths - speech_width) / 6),
+        wrapped * np.tanh((_shifted(lengths, -1) + 1 + first_words - speech_width) / 4),  # would it have fitted above?
     ]
 
 

@@ -9,7 +9,10 @@ from castlink.text.scripts.transcript.labels import CREDIT
 SCENE_TAG = re.compile(r"[\[(\s]{0,5}(?:(?:new )?scene|setting|location)\s{0,3}(?:[:;–—-]|[\])]?$)", re.IGNORECASE)
 
 _CLOSE_SHOT = r"(?! (?:a |an )?(?:extreme )?(?:close|tight|long |wide|reverse))"
-_CUT = rf"(?:(?:we|quick|smash|jump|hard|camera|scene) )?(?:(?:cuts?|dissolves?|switch(?:es)?) (?:back )?to|fades? (?:in|up|to))\b{_CLOSE_SHOT}"
+_CUT = (
+    r"(?:(?:we|quick|smash|jump|hard|camera|scene) )?"
+    rf"(?:(?:cuts?|dissolves?|switch(?:es)?) (?:back )?to|fades? (?:in|up|to))\b{_CLOSE_SHOT}"
+)
 _CUT_WITHIN = re.compile(rf"(?:(?<=[.!?\"”])\s+)(?={_CUT})", re.IGNORECASE)
 _NEW_PLACE_OR_TIME = re.compile(
     rf"""[\[(\s]*(?:{_CUT.replace(" ", "[ ]")}|time[ ](?:shift|lapse|passes|jump|skip)|meanwhile|elsewhere|flash[ ]?back
@@ -18,7 +21,8 @@ _NEW_PLACE_OR_TIME = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _INTERRUPTION = re.compile(
-    r"""\W*(?:(?:opening|closing|end(?:ing)?|main)\ )?(?:credits?|titles|title\ sequence|theme(?:\ song)?)(?:\ sequence|\ roll)?\W*$
+    r"""\W*(?:(?:opening|closing|end(?:ing)?|main)\ )?(?:credits?|titles|title\ sequence|theme(?:\ song)?)
+    (?:\ sequence|\ roll)?\W*$
     |\W*(?:commercial(?:s|\ break)?|ad\ break|intermission|act\ drop)\W*$|([-=_*~\#])(?:\ ?\1){2,}$""",
     re.IGNORECASE | re.VERBOSE,
 )

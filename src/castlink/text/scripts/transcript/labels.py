@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from castlink.text.cast import parse_label, split_title
 from castlink.text.scripts.conventions import cue_name, is_act_title, is_capitals, is_scene_heading, is_transition
@@ -28,13 +29,14 @@ _SLIP = re.compile(rf"{_PROPER_NAME}{_ASIDES}(?:\s?;|(?<=[)\]])(?=\s[A-Z]))")
 CREDIT = re.compile(
     r"""(?:.*\b(?:by|date|notes?|producers?|credits?|starring|stars?|number|code|aired|airdate|url|e-?mail)
     |teleplay|story|writers?|title|authors?|source|episode|season|series|transcript|transcriber|disclaimer|copyright
-    |summary|synopsis|cast|characters|language|genres?|tags|category|rating|contact|posted|error|status|warning)$""",
+    |summary|synopsis|cast|characters|language|genres?|tags|category|rating|contact|posted|error|status|warning
+    |from|to|cc|subject)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DIRECTION = re.compile(
     r"""(?:we|he|she|they|it|i|you|there|this|then|in|on|at|as|later|meanwhile|cut|fade|dissolve|scene|setting|location
     |place|time|super|caption|subtitles?|flashback|montage|shot|close|angle|enter|exit|exeunt|music|sound|sfx)\b
-    |.*\b(?:reads?|says?|reading|saying|sees?|shows?|card|is|are)\b""",
+    |.*\b(?:reads?|says?|reading|saying|sees?|shows?|card|is|are|was|were|had|said|he|she|they|it|that)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -83,7 +85,7 @@ def find_labels(lines: list[Line]) -> Labels | None:
     labels = max((_labels_by(pattern, lines) for pattern in (_COLON, *_OTHER_MARKS)), key=lambda found: found.count)
     cues = Counter(
         name
-        for line, below in zip(lines, lines[1:], strict=False)
+        for line, below in pairwise(lines)
         if (name := cue_name(line.text)) and name[0].isupper() and _is_over_speech(line, below, labels)
     )
     cue_count = sum(count for name, count in cues.items() if name.isupper() or (count > 1 and name[-1] != "."))

@@ -1,0 +1,147 @@
+import textwrap
+
+import pytest
+from sample_script import speeches
+
+TURNS = [
+    ("Mira", "The ferry should have passed the point an hour ago, and I have not seen a single light."),
+    ("Oscar", "You worry too much. Is there any tea?"),
+    ("Mira", "In the tin."),
+    ("Oscar", "It is empty, as it was last week: nobody ever buys any. Look for yourself."),
+    ("Mira", "Then drink water."),
+    ("Oscar", "I will."),
+]
+
+
+def written(pattern, joint="\n", case=str, width=None, hanging=""):
+    rows = [pattern.format(case(name), words) for name, words in TURNS]
+    return joint.join(textwrap.fill(row, width, subsequent_indent=hanging) if width else row for row in rows)
+
+
+STYLES = {
+    "colon.txt": written("{}: {}"),
+    "capitals.txt": written("{}: {}", "\n\n", str.upper),
+    "lower-case.txt": written("{}: {}", case=str.lower),
+    "french.txt": written("{} : {}"),
+    "tight.txt": written("{}:{}"),
+    "wrapped.txt": written("{}: {}", width=50),
+    "hanging.txt": written("{}: {}", width=50, hanging="      "),
+    "wrapped-spaced.txt": written("{}: {}", "\n\n", width=40),
+    "name-above.txt": written("{}:\n{}", "\n\n"),
+    "name-far-above.txt": written("{}:\n\n{}", "\n\n", str.upper),
+    "play.txt": written("{}.  {}", "\n\n", width=60),
+    "verse-play.txt": written("{}.\n{}", "\n\n", str.upper),
+    "italic-play.txt": written("_{}._ {}", "\n\n"),
+    "dash.txt": written("{} - {}"),
+    "tab.txt": written("{}\t{}"),
+    "brackets.txt": written("[{}] {}"),
+    "no-mark.txt": written("{} {}", case=str.upper),
+    "clock.txt": written("[00:01:02] {}: {}"),
+    "bold.md": written("**{}:** {}", "\n\n"),
+    "list.md": written("- **{}**: {}"),
+    "paragraphs.html": written("<p><b>{}:</b>\n {}</p>"),
+    "breaks.html": "<div>" + written("<strong>{}</strong>: {}<br>") + "</div>",
+    "wiki.html": "<dl>" + written('<dd><a href="/w"><b>{}</b></a>: {}</dd>') + "</dl>",
+    "table.html": "<table>" + written("<tr><th>{}</th><td>{}</td></tr>") + "</table>",
+    "table-colon.html": "<table>" + written("<tr><td>{}:</td><td>{}</td></tr>") + "</table>",
+    "definitions.html": "<dl>" + written("<dt>{}</dt><dd>{}</dd>") + "</dl>",
+    "quotes.html": "<body>" + written("<b>{}</b><blockquote>{}<br></blockquote>", case=str.upper),
+}
+
+
+def typed_texts(script):
+    return [(element.type, element.text) for element in script.elements]
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_ways_of_marking_speakers(read, name):
+    assert speeches(read(STYLES[name], name)) == TURNS
+
+
+def test_a_line_is_cut_into_speaker_directions_and_words(read):
+    script = read("ANA (to Ben): (smiles) Hello. (sits (at last)). Well?\nBEN: Hi.\n")
+    assert typed_texts(script)[:6] == [
+        ("speaker", "ANA"),
+        ("parenthetical", "(to Ben)"),
+        ("parenthetical", "(smiles)"),
+        ("speech", "Hello."),
+        ("parenthetical", "(sits (at last))"),
+        ("speech", "Well?"),
+    ]
+    assert all(script.text[slice(*element.span)] == element.text for element in script.elements)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "[Scene: The quay, Mira waits.]",
+        "Scene: The quay.",
+        "Cut to the quay, where Mira waits.",
+        "They leave. Cut to:",
+        "(Time lapse.)",
+        "Later that night, on the quay.",
+        "Act II",
+        "INT. SHED - DAY",
+        "Opening Credits",
+        "* * *",
+        "Story: A. WriterScene: The quay.",
+    ],
+)
+def test_scene_changes(read, change):
+    script = read(written("{}: {}") + f"\n{change}\n" + written("{}: {}"))
+    assert [element.scene for element in script.elements if element.type == "speaker"] == [0] * 6 + [1] * 6
+    assert speeches(script) == TURNS * 2
+
+
+@pytest.mark.parametrize(
+    "description",
+    ["Oscar opens the tin.", "(Oscar opens the tin.)", "The label reads: tea.", "Cut to close-up of the tin."],
+)
+def test_descriptions_between_speeches(read, description):
+    script = read(written("{}: {}") + f"\n{description}\n" + written("{}: {}"))
+    assert ("description", description) in typed_texts(script)
+    assert script.elements[-1].scene == 0
+
+
+def test_places_in_square_brackets(read):
+    script = read("[Lamp room]\n(Mira waits.)\n" + written("{}: {}") + "\n[Quay]\nMira [OC]: Here!\n")
+    assert [text for kind, text in typed_texts(script) if kind == "heading"] == ["[Lamp room]", "[Quay]"]
+    assert script.elements[-1].off_screen
+
+
+def test_transcribers_slips(read):
+    slips = "\nMira: Maybe. Oscar: No.\nOscar (grinning) Make me.\nMira; Fine.\n"
+    assert speeches(read(written("{}: {}") + slips))[6:] == [
+        ("Mira", "Maybe."),
+        ("Oscar", "No."),
+        ("Oscar", "Make me."),
+        ("Mira", "Fine."),
+    ]
+
+
+def test_pairs_groups_and_credits(read):
+    text = "Written by: A. Writer\nAir date: 1 May\n\n" + written("{}: {}", case=str.upper)
+    script = read(text + "\nMira and Ivo (in unison): No!\nALL: Yes!\nTeleplay: A. Writer\n")
+    assert speeches(script)[6:] == [("Mira+Ivo", "No!"), ("", "Yes!")]
+    assert script.cast.names == ["Mira", "Oscar", "Ivo"]
+
+
+def test_a_second_paragraph_of_a_speech(read):
+    text = "[Scene: A shed.]\n\n(Rain.)\n\n" + written("{}: {}", "\n\n") + "\n\nAnd you will pay for it!\n"
+    assert speeches(read(text))[-1] == ("Oscar", "I will. And you will pay for it!")
+
+
+def test_a_stranger_who_gives_his_name(read):
+    text = "Scene: A\nMAN: Good day.\nMIRA: Who are you?\nMAN: I am Ivo.\nIVO: Your uncle.\nScene: B\nMAN: Tickets.\n"
+    assert [name for name, _ in speeches(read(text))] == ["Ivo", "Mira", "Ivo", "Ivo", "Man"]
+
+
+def test_a_label_that_is_shortened_after_its_first_use(read):
+    text = "Tall man: Yes?\nMira: Hello.\nMan: Go away.\nMira: No.\n"
+    assert read(text).cast.names == ["Tall Man", "Mira"]
+
+
+def test_a_play_with_its_front_and_back_matter(read):
+    front = "THE PERSONS IN THE PLAY\n\nMira Holt\nOscar, her brother\n\nACT I.  A shed.\n\nACT II.  A quay.\n\nFIRST ACT\n\n"
+    script = read(front + written("{}.  {}", "\n\n") + "\n\nCURTAIN\n\nThis text may be copied freely by anyone.\n")
+    assert [text for kind, text in typed_texts(script) if kind in ("heading", "description")] == ["FIRST ACT"]
