@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 Floats = NDArray[np.floating]
 Mask = NDArray[np.bool_]
@@ -22,6 +23,11 @@ HINGE_WIDTHS = (1.0, 0.1, 0.01, 0.001)
 WORST_MARGIN = -30.0
 MAX_ITERATIONS = 300
 RELATIVE_TOLERANCE = 1e-8
+
+
+def one_thread() -> threadpool_limits:
+    """For loops of small matrix products, which threads slow down, and on a busy machine tenfold and more."""
+    return threadpool_limits(1, user_api="blas")
 
 
 def _hinge(margins: Floats, width: float) -> tuple[Floats, Floats]:
@@ -112,7 +118,8 @@ def minimise_loss(
 
     flat = np.zeros(len(basis) * candidates.shape[1])
     options = {"maxiter": MAX_ITERATIONS, "ftol": RELATIVE_TOLERANCE}
-    for stage in PSI_STAGES[psi]:
-        flat = minimize(objective, flat, args=(stage,), jac=True, method="L-BFGS-B", options=options).x
+    with one_thread():
+        for stage in PSI_STAGES[psi]:
+            flat = minimize(objective, flat, args=(stage,), jac=True, method="L-BFGS-B", options=options).x
     solution = basis @ flat.reshape(len(basis), -1)
     return LinearModel(solution[:-1], solution[-1] - centre @ solution[:-1])

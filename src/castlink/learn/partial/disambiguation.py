@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.special import softmax
 from tqdm import tqdm
 
-from castlink.learn.partial.convex import Floats, Mask
+from castlink.learn.partial.convex import Floats, Mask, one_thread
 from castlink.learn.partial.discriminant import Discriminant
 from castlink.learn.partial.kernel import KernelSmoother, unit_spread
 from castlink.learn.partial.pool import USUAL_WEIGHTS, Pool, fit_weights, opinions, pooled
@@ -58,13 +58,14 @@ def disambiguate(rows: Floats, candidates: Mask, rng: np.random.Generator) -> tu
     beliefs = np.empty(candidates.shape, dtype=rows.dtype)
 
     with tqdm(desc="Fitting", total=len(CONFIDENCES) + 3 * len(rest), delay=5, leave=False, disable=None) as progress:
-        sample = _Sample(rows[:n_sample], candidates[:n_sample])
-        for number, confidence in enumerate(CONFIDENCES):
-            if number == METRIC_ROUND:
-                sample.learn_metric()
-            beliefs[:n_sample] = sample.revise(confidence)
-            progress.update()
-        pool = sample.pool(beliefs[:n_sample])
+        with one_thread():
+            sample = _Sample(rows[:n_sample], candidates[:n_sample])
+            for number, confidence in enumerate(CONFIDENCES):
+                if number == METRIC_ROUND:
+                    sample.learn_metric()
+                beliefs[:n_sample] = sample.revise(confidence)
+                progress.update()
+            pool = sample.pool(beliefs[:n_sample])
         for block in rest:
             evidence = _evidence(candidates[block], pool.shares)
             beliefs[block] = softmax(pool.scores(rows[block]) + evidence, axis=1)
