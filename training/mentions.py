@@ -37,14 +37,15 @@ EXPECTED_OF_PRONOUNS = {
     "fit": {"other gender": -4, "is agent, inward": 1, "is agent, outward": -1, "named later in sentence": -1},
     "prior": {"log share of scene": 1, "log share of script": 0.5, "null": -2},
 }  # fmt: skip
+EXPECTED_OF_AGENT = {"objective": -2.5, "possessive": 0.5, "reflexive": 5}  # "Ben hits him" is not Ben
 EXPECTED_OF_OTHERS = {
     "pair": {"link": -1, "log sentences": -1, "other scene": -2, "same head": 4, "apposition": 7, "ahead": -1,
              "ahead and new": 2, "ahead and new in scene": 1},
-    "fit": {"other gender": -4, "spelt": 2, "spelt, generic": -2, "other name": -6, "shares head": 2, "called so before": 3,
+    "fit": {"other gender": -4, "spelt": 2, "spelt, generic": -2, "other name": -6, "spelt, and speaks": 1, "shares head": 2, "called so before": 3,
             "is owner": -4, "called so by anybody": 2, "shares owner's surname": 2,
             "is agent": -3, "named later in clause": -1},
     "prior": {"log share of scene": 2, "log share of script": 0.5, "null": -1, "same gender": 1.5, "spelt": 2, "null, though spelt": -2,
-              "takes over in script": 3, "takes over in scene": 1},
+              "takes over in script": 3, "takes over in scene": 1, "takes over the role": 3},
 }  # fmt: skip
 
 
@@ -107,7 +108,10 @@ def expectation(pair_features: Sequence[str]) -> np.ndarray:
     """(forms, all features)"""
     features = [(table, name) for table, names in tables(pair_features).items() for name in names]
     by_form = (EXPECTED_OF_PRONOUNS if is_pronoun else EXPECTED_OF_OTHERS for is_pronoun in IS_PRONOUN)
-    return np.array([[expected[table].get(name, 0) for table, name in features] for expected in by_form], dtype=float)
+    columns = np.array([[expected[table].get(name, 0.0) for table, name in features] for expected in by_form])
+    for form, weight in EXPECTED_OF_AGENT.items():
+        columns[FORMS.index(form), features.index(("fit", "is agent"))] = weight
+    return columns
 
 
 def as_weights(columns: np.ndarray) -> Weights:

@@ -73,7 +73,7 @@ class Discourse:
         return np.array([self.cast.columns.get(name or "", -1) for name in names], dtype=int)
 
     def has_form(self, *forms: Form) -> NDArray[np.bool_]:
-        return np.isin(self.form, [FORMS.index(form) for form in forms])
+        return np.array([form in forms for form in FORMS])[self.form]
 
     def has_role(self, *roles: Role) -> NDArray[np.bool_]:
         return np.isin(self.role, [ROLES.index(role) for role in roles])

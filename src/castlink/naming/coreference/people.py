@@ -16,6 +16,7 @@ FIT_FEATURES = (
     "other gender",
     "spelt",
     "spelt, generic",
+    "spelt, and speaks",
     "shares head",
     "other name",
     "called so before",
@@ -47,10 +48,12 @@ PRIOR_FEATURES = (
     "silent",
     "takes over in script",
     "takes over in scene",
+    "takes over the role",
 )
 _LOOK_AHEAD = 5
+_HANDOVER = 12  # nodes between the last of a role and the first of the name that replaces it
 _ANY_OWNER = -2
-_ANYBODY = frozenset({"man", "woman", "guy", "one", "someone", "somebody", "figure", "person", "silhouette"})
+_ANYBODY = frozenset({"one", "someone", "somebody", "figure", "person", "silhouette"})
 
 
 def _shared_surnames(cast: Cast) -> NDArray[np.float64]:
@@ -81,17 +84,23 @@ class People:
         self._scenes = {scene: (said.any(axis=0), met.any(axis=0), self._log_share(met)) for scene, said, met in parts}
         self._kin = _shared_surnames(text.cast)
         self._last_of_head = {key: node for node, key in enumerate(zip(text.scene, text.head, strict=True))}
+        self._last_of_label = {label: node for node, label in enumerate(text.label)}
         self._called: dict[tuple[int, int], Vector] = {}
         self.forget()
 
     def forget(self) -> None:
+        """Start again from the nominals that the script itself explains."""
+        text = self._text
         self._called = defaultdict(self._nobody.copy)
+        settled = text.one_hot(text.settled)
+        for node in np.flatnonzero((text.settled >= 0) & ~text.has_form("proper")):
+            self.remember(node, settled)
 
     def remember(self, node: int, names: NDArray[np.float64]) -> None:
         """Whoever was "the fox" or "Ada's son" once is likely to be so again."""
         if not self._text.is_pronoun[node] and self._text.traits[node].head not in _ANYBODY:
             for wording in (self._wording(node, names), (self._text.head[node], _ANY_OWNER)):
-                self._called[wording] += self._person(node, names)
+                self._called[wording] += names[node]
 
     def prior(self, node: int) -> NDArray[np.float64]:
         """(PRIOR_FEATURES, cast + 1)"""
@@ -122,10 +131,11 @@ class People:
                 text.gender[node] * text.cast_gender < 0,
                 spelt,
                 spelt * traits.generic,
+                spelt * self._scenes[traits.scene][0],
                 shares,
                 (1 - shares) * (traits.form == "proper"),
-                called / (called.sum() + 1),
-                called_by_others / (called_by_others.sum() + 1),
+                called * (1 - self._null) / (called.sum() + 1),
+                called_by_others * (1 - self._null) / (called_by_others.sum() + 1),
                 owner,
                 owner @ self._kin,
                 agent,
@@ -149,12 +159,16 @@ class People:
     def _successors(self, node: int) -> NDArray[np.float64]:
         """Those who are first named, in the script or in the scene, just as a "woman" is last heard of."""
         text = self._text
-        successors = np.zeros((2, text.null + 1))
+        successors = np.zeros((3, text.null + 1))
         if not text.is_pronoun[node]:
             last = self._last_of_head[text.scene[node], text.head[node]]
             for other in range(last + 1, min(last + 1 + _LOOK_AHEAD, len(text))):
                 if text.settled[other] >= 0 and text.scene[other] == text.scene[node]:
-                    successors[:, text.settled[other]] += [firsts[other] for firsts in text.firsts]
+                    successors[:2, text.settled[other]] += [firsts[other] for firsts in text.firsts]
+        if text.label[node] >= 0 and text.traits[node].form != "proper":
+            last = self._last_of_label[text.label[node]]
+            later = slice(last + 1, last + 1 + _HANDOVER)
+            successors[2, text.settled[later][text.firsts[0][later] & text.has_form("proper")[later]]] = 1
         return successors
 
     def _follows_patient(self, node: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from castlink.cast import Person
@@ -13,10 +13,12 @@ from castlink.text.mentions.phrases import Phrase
 
 # What acts this often is a character, even with no pronoun to show it.
 _OFTEN = 3
-# A person is the subject of most of their mentions; a place or a named sword, of few.
-_LEAST_ACTIVE = 0.5
+# A person is the subject of many of their mentions; a place or a named sword, of few.
+_LEAST_ACTIVE = 0.35
 # In characters from the end of a sentence: far enough to reach the subject of the next.
 _NEXT_SENTENCE = 25
+# In characters: about two pages, after which "the girl" may be another.
+_STRETCH = 4000
 _AGE = re.compile(r"[,(\-:] (?:(?:early|mid|late)[ -])?\d\d?(?:'?s)? [,).\-]")
 
 
@@ -40,7 +42,10 @@ def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
         acts = [phrase for phrase in found if _acts(phrase)]
         looks_personal = gender_of_name(name) or all(split_title(name))
         pronouns = sum(1 + phrase.capitals for phrase in acts if phrase in taken_up)
-        is_active = len(acts) >= max(_OFTEN, _LEAST_ACTIVE * len(found)) and sum(map(_is_shouted, acts)) < len(acts) / 2
+        is_active = (
+            len(acts) >= max(_OFTEN, _LEAST_ACTIVE * sum(p.role != "possessor" for p in found))
+            and sum(map(_is_shouted, acts)) < len(acts) / 2
+        )
         articles, occurrences = usage.articles(found[0].words[-1:])
         is_somebody = (looks_personal and acts) or pronouns >= max(2, len(acts) / 4) or is_active
         if any(map(_has_age, found)) or (is_somebody and articles <= occurrences / 4):
@@ -81,9 +86,18 @@ def silent_roles(phrases: Sequence[Phrase]) -> list[Person]:
         if acts and is_somebody:
             name = _role_name(noun, found)
             people.append(Person(name, (), found[0].gender))
-            for phrase in found:
+            for phrase in _introduced(found) if noun in nouns.GENERIC else found:
                 phrase.label, phrase.people = name, (*phrase.people, name)
     return people
+
+
+def _introduced(phrases: list[Phrase]) -> Iterator[Phrase]:
+    """Each "a girl", and each "the girl" that carries on from one."""
+    end = -_STRETCH
+    for phrase in phrases:
+        if phrase.form == "indefinite" or phrase.span[0] - end < _STRETCH:
+            end = phrase.span[1]
+            yield phrase
 
 
 def _role_name(noun: str, phrases: list[Phrase]) -> str:

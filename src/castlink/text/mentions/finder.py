@@ -89,7 +89,7 @@ def _is_settled(phrase: Phrase) -> bool:
     """Whether the words alone say who this is. "The judge" does where there is one judge; "the man" never does."""
     if phrase.kind == "name" or phrase.revealed:
         return len(phrase.people) == 1
-    is_specific = phrase.noun not in nouns.GENERIC | nouns.KIN and phrase.form != "possessed"
+    is_specific = phrase.noun not in nouns.GENERIC | nouns.KIN and phrase.form == "definite"
     return is_specific and phrase.same_as is None and (len(phrase.people) == 1 or len(phrase.words) > 1)
 
 

@@ -106,7 +106,9 @@ class Names:
     def _whole_at(self, sentence: Sentence, first: int) -> Name | None:
         for last in reversed(range(first, min(first + _LONGEST_NAME, len(sentence)))):
             if people := self._whole.get(_lower(sentence, first, last)):
-                return Name(first, last, tuple(people))
+                word = _lower(sentence, first, first)[0]
+                is_alias = first == last and all(spelling_of(name) != (word,) for name in people)
+                return Name(first, last, tuple(self._parts[word] if is_alias else people))
         return None
 
     def _starts_another(self, sentence: Sentence, first: int, index: int) -> bool:

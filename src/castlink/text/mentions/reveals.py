@@ -7,6 +7,7 @@ from castlink.text.mentions.phrases import Phrase
 
 # How many mentions may stand between a nominal and the sentence that names it.
 _REACH = 8
+_NEARBY = 400  # characters
 # And how many may pass before somebody is named: some twenty pages.
 _LONGEST_NAMELESS = 500
 _POINTERS = frozenset({"this", "it", "that", "he", "she"})
@@ -15,14 +16,17 @@ _JOINS = frozenset({",", "-", "--", "...", ":", "(", '"'})
 
 def apply_reveals(phrases: Sequence[Phrase], cast: Cast) -> None:
     """Name the revealed nominal, and its earlier uses back to the one that brought the person in."""
+    met: set[str | None] = set()
     for index, phrase in enumerate(phrases):
+        is_new = phrase.label not in met
+        met.add(phrase.label)
         person = cast.find(phrase.label or "") if phrase.kind == "name" else None
         if person is None or (found := _revealed(phrases, index)) is None:
             continue
         nominal = phrases[found]
         if nominal.gender and person.gender and nominal.gender != person.gender:
             continue
-        for earlier in _same_person(phrases, found):
+        for earlier in _same_person(phrases, found, _LONGEST_NAMELESS if is_new and nominal.gender else _REACH):
             earlier.label, earlier.people, earlier.revealed = person.name, (person.name,), True
 
 
@@ -32,25 +36,33 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
     if index and before.kind == "nominal" and before.sentence is sentence and name.role != "possessor":
         joined = all(word.form in _JOINS for word in sentence[before.head + 1 : name.first])
         # In "Ben pays the driver, Ada waits" the comma parts two clauses.
-        is_apart = name.role == "subject" and before.role in ("object", "oblique") and not name.capitals
+        is_apart = (
+            name.role == "subject"
+            and (before.form != "possessed" or before.role != "other")
+            and before.head + 1 < name.first
+        )
         in_list = any(word.tag == "CC" for word in sentence[name.head + 1 : name.head + 3]) and not name.capitals
-        if joined and not is_apart and not in_list:
+        if joined and not is_apart and not in_list and before.noun != "one":
             return index - 1
     if name.same_as is not None and sentence[name.same_as].form in _POINTERS:
-        recent = [at for at in range(max(0, index - _REACH), index) if phrases[at].kind == "nominal"]
-        return max(
-            recent, key=lambda at: (phrases[at].form != "possessed", phrases[at].role == "subject", at), default=None
-        )
+        recent = [
+            at
+            for at in range(max(0, index - _REACH), index)
+            if phrases[at].kind == "nominal"
+            and phrases[at].form != "possessed"
+            and name.span[0] - phrases[at].span[1] < _NEARBY
+        ]
+        return max(recent, key=lambda at: (phrases[at].role == "subject", at), default=None)
     return None
 
 
-def _same_person(phrases: Sequence[Phrase], index: int) -> list[Phrase]:
+def _same_person(phrases: Sequence[Phrase], index: int, reach: int) -> list[Phrase]:
     """Without an "a woman" to go back to, other uses of the noun may be of anybody."""
     last = phrases[index]
     if last.form == "possessed":
         return [last]
     uses = []
-    for at in range(index, max(-1, index - _LONGEST_NAMELESS), -1):
+    for at in range(index, max(-1, index - reach), -1):
         phrase = phrases[at]
         if phrase.noun == last.noun and phrase.form != "possessed":
             if phrase.revealed:
