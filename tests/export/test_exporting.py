@@ -43,6 +43,11 @@ def test_inputs_are_safe_through_links_and_after_a_move(tmp_path):
         export(moved, "script", tmp_path / "script.txt")
 
 
+def test_a_folder_is_refused_before_any_encoding(out, tmp_path):
+    with pytest.raises(InputError, match="give the name of a file"):
+        export(out, "video", tmp_path)
+
+
 def test_doubtful_names_become_unknown(exported):
     names = pd.read_csv(exported("csv", "seen.csv", min_confidence=0.8)).name
     assert list(names.dropna()) == ["Ada", BOLD]

@@ -53,7 +53,8 @@ def test_users_text_stays_text_and_mentions_keep_their_letters(tab, show):
     words = tab.locator(".mention").evaluate_all("nodes => nodes.map(node => node.firstChild.data)")
     assert words == ["Ada", "She", "her", " brother", "The guard", "his"]
     expect(tab.locator(".mention .tag bdi")).to_have_text(["Ada", "Ada", BOLD, "?", PARENT])
-    expect(tab.locator(".mention img").nth(3)).to_have_js_property("naturalWidth", 32)
+    face = tab.locator(".mention .avatar").nth(3).evaluate("node => getComputedStyle(node, '::after').backgroundImage")
+    assert "portraits/1.jpg" in face
     tab.get_by_role("button", name="1 note").click()
     expect(tab.get_by_text("No <b>models</b> were found.")).to_be_visible()
     tab.get_by_role("tab", name="Ambiguity").click()

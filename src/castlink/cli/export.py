@@ -10,7 +10,7 @@ from castlink.export.choices import Format, TableKind
 
 app = typer.Typer()
 
-FORMAT_OF_SUFFIX = {f".{format}": format for format in get_args(Format)} | {".txt": "script"}
+FORMAT_OF_SUFFIX: dict[str, Format] = {".txt": "script", **{f".{format}": format for format in get_args(Format)}}
 
 
 @app.command()

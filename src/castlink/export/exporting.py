@@ -34,7 +34,7 @@ def export(
     """
     result, path = load(result_folder), Path(path)
     folder = Path(result_folder) if Path(result_folder).is_dir() else Path(result_folder).parent
-    check_target(path, result, folder)
+    check_target(path, result, folder, is_folder=format == "faces")
     result = _without_doubtful(result, min_confidence)
     if name is not None:
         result = _one_person(result, name, folder)

@@ -10,12 +10,14 @@ from castlink.result import RESULT_FILE, Result
 OWN_ENTRIES = {RESULT_FILE, "index.html", CORRECTIONS_FILE, "cache", "portraits"}
 
 
-def check_target(path: Path, result: Result, folder: Path) -> None:
+def check_target(path: Path, result: Result, folder: Path, *, is_folder: bool) -> None:
     target = path.resolve()
     # This covers every result, so also another episode's.
     for entry in (target, *target.parents):
         if entry.name.casefold() in OWN_ENTRIES and (entry.parent / RESULT_FILE).is_file():
             raise InputError(path, f"{entry.name} belongs to a castlink result; choose another place for the export")
+    if path.exists() and not (is_folder or path.is_file()):
+        raise InputError(path, "this is a folder or a device; give the name of a file")
     if not target.is_file():
         return
     pictures = (picture for track in result.tracks for picture in (track.picture, track.portrait))

@@ -1,5 +1,6 @@
 """The review server: the result's page with editing, for this machine alone."""
 
+import logging
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -20,6 +21,8 @@ from castlink.web.edits import EditRequest
 from castlink.web.guard import OwnPageOnly
 from castlink.web.page import render
 from castlink.web.proxy import ProxyKind
+
+log = logging.getLogger(__name__)
 
 LOOPBACK = "127.0.0.1"
 SECONDS_TO_STOP = 2  # a browser holds a paused video's connection open for ever
@@ -73,6 +76,10 @@ def _create_app(desk: Desk) -> Starlette:
     def refused(request: Request, error: Exception) -> Response:
         return _json({"error": str(error)}, status_code=400)
 
+    def failed(request: Request, error: Exception) -> Response:
+        log.error("%s failed", request.url.path, exc_info=error)
+        return _json({"error": "castlink met a fault of its own; its terminal has the details."}, status_code=500)
+
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         try:
@@ -91,7 +98,7 @@ def _create_app(desk: Desk) -> Starlette:
             Route("/proxy", proxy, methods=["POST"]),
         ],
         middleware=[Middleware(OwnPageOnly)],
-        exception_handlers={OutdatedError: outdated, **dict.fromkeys(mendable, refused)},
+        exception_handlers={Exception: failed, OutdatedError: outdated, **dict.fromkeys(mendable, refused)},
         lifespan=lifespan,
     )
 

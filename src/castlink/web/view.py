@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -95,16 +95,13 @@ def _passages(script: TimedScript, mentions: tuple[NamedMention, ...]) -> Iterat
     begins = [mentions[index].span[0] for index in order]
     for passage in script.passages:
         begin, end = passage.span
-        owners: list[int | None] = [None] * (end - begin)
-        # An inner mention comes later, so "his" keeps its own letters in "his mother".
-        for index in order[bisect_left(begins, begin) : bisect_left(begins, end)]:
-            first, last = mentions[index].span[0], min(mentions[index].span[1], end)
-            owners[first - begin : last - begin] = [index] * (last - first)
-        runs, at = [], begin
-        for owner, letters in groupby(owners):
-            length = len(list(letters))
-            runs.append((script.text[at : at + length], owner))
-            at += length
+        within = order[bisect_left(begins, begin) : bisect_left(begins, end)]
+        cuts = sorted({begin, end, *(min(edge, end) for index in within for edge in mentions[index].span)})
+        runs = []
+        for first, last in pairwise(cuts):
+            # An inner mention comes later, so "his" keeps its own letters in "his mother".
+            owners = [index for index in within if mentions[index].span[0] <= first < mentions[index].span[1]]
+            runs.append((script.text[first:last], owners[-1] if owners else None))
         yield {
             "type": passage.type,
             "speaker": passage.speaker,

@@ -32,6 +32,24 @@ function showItems(parent, items, signature, build) {
   }
 }
 
+// A long list stands in chunks, which the browser lays out and paints only near the view.
+// Each number of columns that a grid of faces can have divides this.
+const CHUNK = 60;
+
+function showLongList(parent, items, signature, build) {
+  const starts = Array.from({ length: Math.ceil(items.length / CHUNK) }, (_, chunk) => chunk * CHUNK);
+  parent.classList.toggle("long", starts.length > 1);
+  showItems(parent, starts, (start) => start, () => html("div", { class: "chunk" }));
+  starts.forEach((start, chunk) => {
+    const inWholeList = (use) => (item, index) => use(item, start + index);
+    const some = items.slice(start, start + CHUNK);
+    parent.children[chunk].style.setProperty("--items", some.length);
+    showItems(parent.children[chunk], some, inWholeList(signature), inWholeList(build));
+  });
+}
+
+const longListItem = (parent, index) => parent.children[Math.floor(index / CHUNK)]?.children[index % CHUNK];
+
 /** Put `className` on `nodes`, and on nothing else under `parent`. */
 function markOnly(parent, className, nodes) {
   for (const node of parent.querySelectorAll(`.${className}`)) node.classList.remove(className);
@@ -40,8 +58,15 @@ function markOnly(parent, className, nodes) {
 
 /** Scroll `pane`, and never the window, so that `node` stands a third of the way down. */
 function scrollPane(pane, node) {
-  const offset = node.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
-  pane.scrollBy({ top: offset, behavior: Math.abs(offset) < pane.clientHeight ? "auto" : "instant" });
+  const offset = () => node.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
+  cancelAnimationFrame(pane.settling);
+  if (Math.abs(offset()) < pane.clientHeight) return pane.scrollBy({ top: offset() });
+  // Chunks take their true heights only once they are near, so a jump is repeated for a few frames.
+  const jump = (times) => {
+    pane.scrollBy({ top: offset(), behavior: "instant" });
+    if (times) pane.settling = requestAnimationFrame(() => node.isConnected && jump(times - 1));
+  };
+  jump(3);
 }
 
 function clockText(seconds) {

@@ -8,7 +8,7 @@ const FACE_ORDERS = {
 /** Shift takes in the faces up to this one; Ctrl or Cmd adds or drops it. */
 function pickFace(event, track) {
   const ids = selected("track");
-  const siblings = [...event.currentTarget.parentElement.children].map((tile) => tile.trackId);
+  const siblings = [...event.currentTarget.closest(".grid").querySelectorAll(".tile")].map((tile) => tile.trackId);
   const [anchor, here] = [siblings.indexOf(ids[0]), siblings.indexOf(track.id)];
   if (event.shiftKey && anchor >= 0) {
     select("track", ...new Set([ids[0], ...siblings.slice(Math.min(anchor, here), Math.max(anchor, here) + 1)]));
@@ -34,7 +34,8 @@ function faceTile(track) {
 }
 
 function showTiles(grid, tracks) {
-  showItems(grid, tracks, ({ id, name, stranger, confidence }) => [id, name, stranger, percent(confidence)], faceTile);
+  const signature = ({ id, name, stranger, confidence }) => [id, name, stranger, percent(confidence)];
+  showLongList(grid, tracks, signature, faceTile);
 }
 
 function markSelectedTiles() {

@@ -13,8 +13,10 @@ function confidenceMeter(confidence) {
 function evidenceRows(evidence) {
   const largest = Math.max(...evidence.map(({ weight }) => Math.abs(weight))) || 1;
   return evidence.map(({ cue, weight }) => {
-    const bar = html("i", { class: weight < 0 && "against", style: `width: ${(50 * Math.abs(weight)) / largest}%` });
-    const amount = `${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(1)}`;
+    // On a square-root scale, one overwhelming cue leaves the others visible.
+    const size = Math.abs(weight);
+    const bar = html("i", { class: weight < 0 && "against", style: `width: ${50 * Math.sqrt(size / largest)}%` });
+    const amount = `${weight < 0 ? "−" : "+"}${size.toFixed(size < 10 ? 1 : 0)}`;
     const cells = [html("span", { title: cue }, cue), html("span", { class: "balance" }, bar), html("b", {}, amount)];
     return html("div", { class: "measure" }, cells);
   });

@@ -52,11 +52,9 @@ function initials({ name, stranger }) {
 
 /** A face over the person's initials, which show when there is no picture. */
 function avatar(person, portrait = person.portrait) {
-  return html(
-    "span",
-    { class: "avatar", style: tint(person), "data-initials": initials(person), "aria-hidden": "true" },
-    portrait && html("img", { loading: "lazy", src: portrait, alt: "", onerror: ({ target }) => target.remove() }),
-  );
+  // A background loads only when it is drawn. The address is percent-encoded, so it holds no quote.
+  const style = portrait ? `${tint(person)}; --face: url("${portrait}")` : tint(person);
+  return html("span", { class: "avatar", style, "data-initials": initials(person), "aria-hidden": "true" });
 }
 
 const nameText = (person) => html("bdi", { class: "name", style: tint(person) }, person.label);

@@ -1,6 +1,6 @@
 // The picture, with named boxes and named subtitles over it.
 
-const HOLD = 0.1; // seconds for which a box outlasts its samples, so that a track of one sample is seen
+const HOLD = 0.05; // seconds for which a box outlasts its samples, so that a track of one sample is seen
 
 const tracksNow = () => data.tracks.filter(({ start, end }) => start - HOLD <= clock.time && clock.time <= end + HOLD);
 const linesNow = () => data.lines.filter(({ start, end }) => start <= clock.time && clock.time < end);

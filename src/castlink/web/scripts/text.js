@@ -32,13 +32,13 @@ function passageNode({ type, speaker, start, runs }) {
   const person = speaker && personOf({ name: speaker });
   const face = type === "speaker" && person?.portrait && avatar(person);
   const attributes = { class: start === null ? type : `${type} timed`, style: person && tint(person), dir: "auto" };
-  return html("p", attributes, face, contents);
+  return html("p", { ...attributes, "data-start": start }, face, contents);
 }
 
-function passageSignature({ speaker, runs }, place) {
+function passageSignature({ speaker, start, runs }, place) {
   const mentions = runs.flatMap(([, index]) => data.mentions[index] ?? []);
   const looks = mentions.map((mention) => [mention.name, percent(mention.confidence), mentionFace(mention)]);
-  return [place, speaker, speaker && personOf({ name: speaker }).portrait, looks];
+  return [place, start, runs, speaker, speaker && personOf({ name: speaker }).portrait, looks];
 }
 
 function lineNode(line, index) {
@@ -72,10 +72,11 @@ parts.push(() => {
 
   function follow() {
     const pane = isOpen("script") ? script : lines;
-    const node = pane.children[pane === script ? passageNow() : lastBegun(data.lines)];
+    const node = longListItem(pane, pane === script ? passageNow() : lastBegun(data.lines));
     if (!node || node === current) return;
     current = node;
     markOnly(pane, "current", [node]);
+    markOnly(pane, "holds-current", [node.parentElement]);
     if (back.hidden) scrollPane(pane, node);
   }
   function resume() {
@@ -83,7 +84,7 @@ parts.push(() => {
     follow();
   }
   function markSelected() {
-    markOnly(lines, "selected", selected("line").map((index) => lines.children[index]));
+    markOnly(lines, "selected", selected("line").map((index) => longListItem(lines, index)));
     const mentions = selected("mention").flatMap((index) => [...script.querySelectorAll(`[data-mention="${index}"]`)]);
     markOnly(script, "selected", mentions);
     const [pane, node] = isOpen("script") ? [script, mentions[0]] : [lines, lines.querySelector(".selected")];
@@ -91,15 +92,15 @@ parts.push(() => {
   }
 
   script.classList.toggle("partly-timed", data.passages.some(({ start }) => start !== null));
-  drawWhenOpen("script", () => showItems(script, data.passages, passageSignature, passageNode));
+  drawWhenOpen("script", () => showLongList(script, data.passages, passageSignature, passageNode));
   drawWhenOpen("lines", () =>
-    showItems(lines, data.lines, (line, index) => [index, line.speaker, speakerOf(line).portrait], lineNode),
+    showLongList(lines, data.lines, (line, index) => [index, line, speakerOf(line).portrait], lineNode),
   );
   script.addEventListener("click", ({ target }) => {
     const mention = target.closest("[data-mention]")?.dataset.mention;
-    const passage = data.passages[[...script.children].indexOf(target.closest(".timed"))];
+    const start = target.closest(".timed")?.dataset.start;
     if (mention) visitMention(Number(mention));
-    else if (passage && getSelection().isCollapsed) clock.seek(passage.start);
+    else if (start && getSelection().isCollapsed) clock.seek(Number(start));
   });
   for (const pane of [script, lines]) {
     const leave = () => (back.hidden = !current);

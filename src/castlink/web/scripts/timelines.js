@@ -1,6 +1,7 @@
 // The cast: a row for each person, with screen time and a timeline on which a click seeks.
 
 const SNAP = 6; // pixels within which a click means the appearance beside it
+const SMALL_CAST = 3; // so few people get taller rows
 const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 
 /** All spans as one path, so that a lane is as cheap with a thousand appearances as with one. */
@@ -99,6 +100,7 @@ parts.push(() => {
   const row = (person) => html("div", { class: "row", style: tint(person) }, personButton(person), lane(person));
   drawWhenOpen("timelines", () => {
     const hasLane = (person) => timed && person.tracks.length + person.lines > 0;
+    rows.classList.toggle("roomy", data.people.filter(hasLane).length <= SMALL_CAST);
     showItems(rows, data.people.filter(hasLane), signature, row);
     showItems(others, data.people.filter((person) => !hasLane(person)), signature, personButton);
   });
