@@ -1,0 +1,9 @@
+from .aligner import Aligner as Aligner
+from .corpus import Corpus as Corpus
+from .corpus import read_corpus as read_corpus
+from .decoding import Decoding as Decoding
+from .heuristics import symmetrise as symmetrise
+from .links import Gold as Gold
+from .links import Links as Links
+from .links import read_gold as read_gold
+from .links import read_links as read_links

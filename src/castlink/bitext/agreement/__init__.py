@@ -1,0 +1,1 @@
+"""The default model: two lexicalised HMMs that share one lexicon and are trained to agree."""
