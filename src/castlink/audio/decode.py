@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import av
 import numpy as np
@@ -11,8 +10,8 @@ from av.container import InputContainer
 from av.stream import Discard, Disposition
 from numpy.typing import NDArray
 
-from castlink.errors import InputError
-from castlink.files import StrPath, check_file
+from castlink.files import StrPath
+from castlink.media import find_tracks, open_media, start_time
 from castlink.progress import progress_bar
 from castlink.span import Span
 
@@ -36,11 +35,10 @@ def read_samples(
 
     `track` is a number, counted from 1 among the audio tracks, or a language. A `task` shows a progress bar.
     """
-    path = check_file(path)
-    with _open(path) as container:
-        if (stream := _choose_track(container, path, track)) is None:
+    with open_media(path) as container:
+        if (stream := min(find_tracks(container.streams.audio, track, "audio", path), key=_rank, default=None)) is None:
             return
-        origin = (container.start_time or 0) / av.time_base
+        origin = start_time(container)
         start, end = (window.start, window.end) if window else (0.0, np.inf)
         if start > SEEK_MARGIN:
             container.seek(round((origin + start - SEEK_MARGIN) * av.time_base))
@@ -68,45 +66,12 @@ def _show_progress(blocks: Iterable[Samples], task: str, duration: float | None)
             bar.update(min(len(block) / SAMPLE_RATE, (duration or np.inf) - bar.n))
 
 
-def _open(path: Path) -> InputContainer:
-    try:
-        # A playlist may point anywhere, and only files may be followed.
-        return av.open(str(path.resolve()), options={"protocol_whitelist": "file"})
-    except av.FFmpegError as error:
-        raise InputError(path, "this is not a video or sound file, or it is cut short") from error
-
-
-def _choose_track(container: InputContainer, path: Path, track: int | str | None) -> AudioStream | None:
-    streams = list(container.streams.audio)
-    if track is None:
-        return min(streams, key=_rank, default=None)
-    wanted = str(track).strip().casefold()
-    matches = [
-        stream
-        for number, stream in enumerate(streams, 1)
-        if wanted == str(number) or (stream.language and _is_same_language(wanted, stream.language))
-    ]
-    if not matches:
-        listed = ", ".join(f"{number} ({stream.language or 'und'})" for number, stream in enumerate(streams, 1))
-        raise InputError(path, f'there is no audio track "{track}"; the file has {listed or "none"}')
-    return min(matches, key=_rank)
-
-
 def _rank(stream: AudioStream) -> tuple[bool, bool]:
     """What a player would play comes first; commentaries and audio description come last."""
     return bool(stream.disposition & SIDE_TRACK), not stream.disposition & Disposition.default
 
 
-def _is_same_language(wanted: str, tag: str) -> bool:
-    """Containers write "ger" or "deu" where people write "de"."""
-    from langcodes import Language, tag_is_valid
-
-    if tag_is_valid(wanted) and tag_is_valid(tag):
-        return Language.get(wanted).language == Language.get(tag).language
-    return wanted == tag.casefold()
-
-
-def _decode(container: InputContainer, stream: AudioStream, path: Path) -> Iterator[av.AudioFrame]:
+def _decode(container: InputContainer, stream: AudioStream, path: StrPath) -> Iterator[av.AudioFrame]:
     if stream.codec_context is None:
         log.warning("%s: its sound is in a format that cannot be decoded, so it goes unused", path)
         return

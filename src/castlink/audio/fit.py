@@ -24,7 +24,7 @@ JITTER_FRAMES = 2
 PEAK_FRAMES = 37  # Loudness counts against the peak within about three syllables either way.
 PRESENCE = ((-25.0, -5.0), (0.0, 1.0))  # decibels below that peak, and how far a frame then counts
 MISFIT = 0.15  # the share of cues that fit no better than chance: songs, signs, whispers
-OUTSIDE = -1.0  # for a cue that falls before or after the sound, as those of an excerpt's subtitles do
+OUTSIDE = -1.4  # for a cue that falls before or after the sound
 NEIGHBOURHOOD = 40.0  # seconds over which chance is measured
 UNSPOKEN = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|♪[^♪]*♪?|[\W_]")
 FIRST_WIDE = "\u2e80"  # From here on, a character stands for a syllable or so.
@@ -49,6 +49,8 @@ class Fit:
         self.gaps = self.starts - np.r_[-np.inf, np.maximum.accumulate(self.starts + self._durations)[:-1]]  # before
         self._spoken = np.array([speaking_time(cue) for cue in cues])
         self._speech, self._step, self._reach = speech, step, reach
+        # When the sound is an excerpt, most cues must fall outside it, and crowding more in is no gain.
+        self.outside = OUTSIDE * min(1.0, len(speech) / SPEECH_RATE / self._durations.sum())
         # A running sum makes the seconds of speech in any stretch one subtraction.
         self._said = _Strided(np.cumsum(np.pad(speech.probability, MARGIN), dtype=float) / SPEECH_RATE, step)
         self._onsets = _Strided(_onsets(speech, max(JITTER_FRAMES, step / 2)), step)
@@ -63,7 +65,7 @@ class Fit:
             onset = round((start * scale + LEAD - self._speech.start) * SPEECH_RATE)
             first = max(-(onset // self._step), -self._reach)
             last = min((len(self._speech) - 1 - onset) // self._step, self._reach)
-            scores = np.full(len(self.offsets), OUTSIDE, np.float32)
+            scores = np.full(len(self.offsets), self.outside, np.float32)
             if first <= last:
                 match = self._match(cue, scale, onset + first * self._step, last - first + 1)
                 scores[self._reach + first : self._reach + last + 1] = self._against_chance(np.exp(match))

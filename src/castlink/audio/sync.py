@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from castlink.audio.fit import OUTSIDE, Fit, speaking_time
+from castlink.audio.fit import Fit, speaking_time
 from castlink.dialogue import Cue
 from castlink.sound import SPEECH_RATE, Speech
 
@@ -28,10 +28,10 @@ LEAST_REACH, REACH = 60.0, 1200.0  # seconds of offset searched either way
 MOST_OFFSETS = 12_000  # In long files, the search takes coarser steps.
 IN_SYNC = 0.3  # seconds; subtitlers' habits differ by this much
 TRUST = 0.2  # for each cue left where it is, so that a slightly better fit never adds up to a reason to move
-SHIFT_COST = 2.0
-BREAK_COST = 1.0
+SHIFT_COST = 3.0
 OVERLAP_COST = 8.0  # for a break that lays cues over earlier ones, as when the video lacks a scene
 OVERLAP_ALLOWED = 0.5  # seconds
+LEAST_EVIDENCE = 2.0  # beyond all costs
 FEWEST_CUES = 4
 ENOUGH_TO_DOUBT = 40  # cues
 
@@ -55,7 +55,8 @@ def synchronise(cues: Sequence[Cue], speech: Speech) -> list[Cue]:
     best = max((_best_timing(fit, scale) for scale in SCALES), key=lambda timing: timing.score)
 
     heard = fit.is_heard()
-    if best.score <= OUTSIDE * np.count_nonzero(~heard):  # what cues would score that have nothing to do with the sound
+    unrelated = fit.outside * np.count_nonzero(~heard)  # what cues would score that have nothing to do with the sound
+    if best.score < unrelated + LEAST_EVIDENCE:
         if np.count_nonzero(heard) >= ENOUGH_TO_DOUBT:
             log.warning("the subtitles do not follow the speech at any offset, so their times stay as they are")
         return list(cues)
@@ -66,9 +67,10 @@ def _best_timing(fit: Fit, scale: float) -> _Timing:
     """Viterbi's algorithm over offsets: each cue keeps the last one's, or pays for a break."""
     count, step = len(fit.offsets), fit.offsets[1] - fit.offsets[0]
     shift_costs = (SHIFT_COST * (fit.offsets != 0) + np.log1p(np.abs(fit.offsets))).astype(np.float32)
-    # Breaks are likelier in long gaps. One may move a cue back through the gap before it, `room` steps.
+    # A break costs a shift and the choice of its place, likelier in a long gap.
+    # One may move a cue back through the gap before it, `room` steps.
     gaps = fit.gaps[1:].clip(0, 2 * REACH) * scale
-    break_costs = BREAK_COST + np.log((1 + gaps).sum() / (1 + gaps))
+    break_costs = np.log((1 + gaps).sum() / (1 + gaps))
     room = np.minimum((gaps + OVERLAP_ALLOWED) / step, count - 1).astype(int)
     trust = np.float32(TRUST) * ((fit.offsets == 0) & (scale == 1))
 

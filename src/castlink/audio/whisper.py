@@ -4,6 +4,7 @@ import os
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ WINDOW_SECONDS = 30
 FRAME_SIZE, FRAME_HOP, N_BANDS = 400, 160, 80
 STEPS_A_SECOND = 50  # of the encoder's output
 MOST_THREADS = 8
-SURE_LANGUAGE = 0.8
+SURE_LANGUAGE = 60  # seconds heard in it, since an opening song or scene may be foreign
+UNCLEAR_LANGUAGE = 0.6  # the probability of a window's likeliest language
 NO_SPEECH, DOUBTFUL = 0.6, -0.6  # Whisper's probability of no speech, and the mean log probability of its tokens
 LOOPING = 2.4  # Text that compresses this well repeats itself (section 4.5 of the paper).
+LONGEST_REPEAT = 3  # tokens, in a second try at such text
 UNSPACED = frozenset({"zh", "ja", "th", "lo", "my", "km", "bo"})
 
 
@@ -43,13 +46,11 @@ class Whisper:
     def listen(self, sounds: Sequence[Samples]) -> list[list[Word]]:
         """The words in each sound of at most `WINDOW_SECONDS`, timed from its start."""
         encoded = self._model.encode(self._wrap(np.stack([_features(sound) for sound in sounds])))
+        guesses = self._model.detect_language(encoded)  # for each sound, the likeliest first
         if not self._sure:
-            self._judge_language(encoded, sounds)
+            self._judge_language(guesses, sounds)
         task = [self._id(name) for name in ("startoftranscript", self.language, "transcribe")]
-        texts = self._generate(encoded, task, len(sounds))
-        if any(looping := [self._loops(text) for text in texts]):
-            retried = self._generate(encoded, task, len(sounds), no_repeat_ngram_size=4)
-            texts = [again if loops else text for text, again, loops in zip(texts, retried, looping, strict=True)]
+        texts = self._generate(encoded, task, [guess[0][1] for guess in guesses])
         if not any(texts):
             return [[] for _ in sounds]
         frames = [len(sound) // FRAME_HOP for sound in sounds]
@@ -59,21 +60,25 @@ class Whisper:
     def _id(self, name: str) -> int:
         return self._tokenizer.token_to_id(f"<|{name}|>")
 
-    def _judge_language(self, encoded: Any, sounds: Sequence[Samples]) -> None:
-        for guesses, sound in zip(self._model.detect_language(encoded), sounds, strict=True):
-            self._votes.update({token.strip("<|>"): len(sound) * probability for token, probability in guesses})
-        self.language, votes = self._votes.most_common(1)[0]
-        self._sure = votes >= SURE_LANGUAGE * self._votes.total()
+    def _judge_language(self, guesses: Sequence[Sequence[tuple[str, float]]], sounds: Sequence[Samples]) -> None:
+        for guess, sound in zip(guesses, sounds, strict=True):
+            self._votes.update({token.strip("<|>"): len(sound) * probability**2 for token, probability in guess})
+        self.language = self._votes.most_common(1)[0][0]
+        self._sure = self._votes[self.language] >= SURE_LANGUAGE * SAMPLE_RATE
 
-    def _generate(self, encoded: Any, task: list[int], count: int, **options: int) -> list[list[int]]:
-        prompts = [[*task, self._id("notimestamps")]] * count
-        results = self._model.generate(
-            encoded, prompts, beam_size=1, return_scores=True, return_no_speech_prob=True, **options
-        )
-        return [
-            [] if result.no_speech_prob > NO_SPEECH and result.scores[0] < DOUBTFUL else result.sequences_ids[0]
-            for result in results
-        ]
+    def _generate(self, encoded: Any, task: list[int], clarities: Sequence[float]) -> list[list[int]]:
+        """The tokens of each sound. Of music, Whisper makes doubtful or looping text in no clear language."""
+        prompts = [[*task, self._id("notimestamps")]] * len(clarities)
+        generate = partial(self._model.generate, encoded, prompts, beam_size=1)
+        texts = []
+        for result, clarity in zip(generate(return_scores=True, return_no_speech_prob=True), clarities, strict=True):
+            is_doubtful = result.scores[0] < DOUBTFUL or self._loops(result.sequences_ids[0])
+            is_unlike_speech = result.no_speech_prob > NO_SPEECH or clarity < UNCLEAR_LANGUAGE
+            texts.append([] if is_doubtful and is_unlike_speech else result.sequences_ids[0])
+        if not any(map(self._loops, texts)):
+            return texts
+        retried = generate(no_repeat_ngram_size=LONGEST_REPEAT + 1)
+        return [new.sequences_ids[0] if self._loops(old) else old for old, new in zip(texts, retried, strict=True)]
 
     def _loops(self, tokens: list[int]) -> bool:
         text = self._tokenizer.decode(tokens).encode()
