@@ -15,6 +15,8 @@ from castlink.files import StrPath, check_file, replacing
 
 FORMAT = 1
 FILE_NAME = "aligner.npz"
+# What the readers raise depends on which byte went wrong.
+DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, LookupError, TypeError, RuntimeError)
 
 
 def save(folder: StrPath, name: ModelName, model: Model) -> None:
@@ -36,17 +38,7 @@ def load(folder: StrPath) -> tuple[ModelName, Model]:
             return header["model"], _restore(header, stored)
         except InputError:
             raise
-        # What the zip and array readers raise depends on which byte went wrong.
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            OSError,
-            EOFError,
-            ValueError,
-            LookupError,
-            TypeError,
-            RuntimeError,
-        ) as error:
+        except DAMAGE as error:
             raise InputError(path, "the model is damaged, or is not castlink's; train and save it again") from error
 
 

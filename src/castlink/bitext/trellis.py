@@ -4,7 +4,7 @@ import numpy as np
 
 from castlink.bitext.corpus import Floats, Integers
 from castlink.bitext.lanes import LANES, add, load, mul, spread, store, total
-from castlink.bitext.workers import kernel
+from castlink.bitext.workers import allocating_kernel, kernel
 
 N_JUMPS = LANES
 FAR = N_JUMPS - 1
@@ -74,9 +74,8 @@ def forward_backward(
         _fill_moves(given_weights, given_rows, given, n_given, work, moves, pitch)
         for j in range(n_emitted):
             for i in range(n_given):
-                work[np.uintp(emits + j * pitch + i + 1)] = emission[
-                    np.uintp(cells + i * given_step + j * emitted_step)
-                ]
+                cell = np.uintp(cells + i * given_step + j * emitted_step)
+                work[np.uintp(emits + j * pitch + i + 1)] = emission[cell]
         work[emits + n_emitted * pitch + n_given + 1] = 1
         work[before] = 1
 
@@ -144,7 +143,7 @@ def forward_backward(
                     given_counts[PASSING, passing, jump] += expected
 
 
-@kernel
+@allocating_kernel
 def best_path(
     layout: Integers,
     direction: int,
@@ -183,9 +182,8 @@ def best_path(
                 top, origin = far, far_origin
                 for k in range(max(place + STAY + 1 - FAR, 0), min(place + STAY, n_given) + 1):
                     jump = STAY + place - k
-                    score = best[j, k] * (
-                        moves[jump * pitch + k] * weights[jump] + moves[FAR * pitch + k] * weights[FAR]
-                    )
+                    move = moves[jump * pitch + k] * weights[jump] + moves[FAR * pitch + k] * weights[FAR]
+                    score = best[j, k] * move
                     if score > top:
                         top, origin = score, k
                 if not ending:

@@ -16,14 +16,14 @@ from typing import NamedTuple
 import numpy as np
 
 from castlink.bitext.corpus import Floats, Integers
-from castlink.bitext.workers import kernel
+from castlink.bitext.workers import allocating_kernel, kernel
 
 MAX_FERTILITY = 9
 MAX_OFFSET = 40  # Larger offsets share the last entry.
 N_OFFSETS = 2 * MAX_OFFSET + 1
 N_CLASSES = 24
 MAX_CLIMBED = 100  # Longer pairs keep the HMM's alignment, since a step costs the cube of their length.
-HOPELESS = -10.0  # A neighbour that loses this much log probability in translation alone is not scored.
+HOPELESS = -8.0  # A neighbour that loses this much log probability in translation alone is not scored.
 IMPOSSIBLE = -50.0  # for each word too many from NULL or from one word; finite, so that climbing leads back out
 NEGLIGIBLE = 1e-4
 NULL = -1
@@ -144,7 +144,7 @@ def _climb(model: int, pair: Pair, logs: Placement, alignment: Integers, work: I
         _change(alignment, best_word, best_option, n_given)
 
 
-@kernel
+@allocating_kernel
 def search(
     model: int,
     climbing: bool,

@@ -9,7 +9,7 @@ from castlink.bitext.model import Arrays
 from castlink.bitext.trellis import FAR
 
 FLOOR = 1e-9  # the least translation probability, which is also that of words never seen together
-SPARSE_PRIOR = 0.01  # fast_align's Dirichlet prior, for Model 2
+SPARSE_PRIOR = 0.01  # fast_align's Dirichlet prior, for Model 2 when it starts no other: EM never undoes a zero
 FIRST_TENSION = 4.0
 TENSION_RANGE = (0.1, 14.0)
 BACK_OFF = 30.0  # the observations that the overall fertility or distortion is worth to each word or class

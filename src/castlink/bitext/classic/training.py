@@ -58,7 +58,9 @@ def train(corpus: Corpus, name: str, passes: int | None, online: bool, threads: 
                         for old, new in zip(carried, counts, strict=True)
                     ]
                 carried = counts
-                parameters = [model.parameters[n] | maximise(counts[n], owners[n], stage == "ibm2") for n in (0, 1)]
+                parameters = [
+                    model.parameters[n] | maximise(counts[n], owners[n], name == stage == "ibm2") for n in (0, 1)
+                ]
                 model = replace(model, parameters=parameters)
     links = (carried[0]["translation"][1:] + carried[1]["translation"][1:]) / 2
     return replace(model, table=model.table._replace(values=links.astype(np.float32)))
