@@ -1,6 +1,6 @@
 """What the pictures hold: shots and face tracks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,9 @@ class Footage:
     tracks: tuple[Track, ...] = ()  # in order of their first time
     shots: tuple[Shot, ...] = ()
     models: dict[str, str] = field(default_factory=dict)  # the model that did each job
+
+    def within(self, window: Span) -> "Footage":
+        return replace(self, tracks=tuple(track for track in self.tracks if track.span & window))
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from castlink.naming.episode import Matrix
 
 SHRINKAGE = 0.1  # the least share of the within-person covariance that is spherical
-PRIOR_FACES = 60  # the spherical part counts as this many faces, so a short clip is not whitened
 CENTRING_FACES = 30  # the mean of fewer faces is mostly somebody's looks, and is left in
 REPEAT_DISCOUNT = 0.7  # n tracks from one camera set-up are worth n ** (1 - this) independent ones
-CLUSTER_BIAS = 0.1  # variance by which a cluster's mean may differ from its person's, in within-person units
+CLUSTER_BIAS = 0.5  # variance by which a cluster's mean may differ from its person's, as a share of the spread
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,8 +29,8 @@ class Appearance:
         """`embeddings` (n, d) are each the mean of `counts` tracks; `members` (n, k) shares them out to clusters."""
         n, d = embeddings.shape
         weights = counts ** (1 - REPEAT_DISCOUNT)
-        centred = embeddings - embeddings.sum(axis=0) / (n + CENTRING_FACES)
         shares = members * weights[:, None]
+        centred = embeddings - embeddings.sum(axis=0) / (n + CENTRING_FACES)
         sizes, sums = shares.sum(axis=0), shares.T @ centred
         means = sums / np.maximum(sizes, 1e-9)[:, None]
         scatter = (centred * shares.sum(axis=1, keepdims=True)).T @ centred - sums.T @ means
@@ -39,7 +39,7 @@ class Appearance:
         variance = (np.trace(scatter) / d + total) / (
             freedom + 2
         )  # two faces' worth of belief that it is half the total
-        spherical = SHRINKAGE + (1 - SHRINKAGE) * PRIOR_FACES / (PRIOR_FACES + freedom)
+        spherical = SHRINKAGE + (1 - SHRINKAGE) * min(d / (freedom + 1), 1) ** 2
         shape = scatter / max(np.trace(scatter) / d, 1e-12)
         scales, axes = np.linalg.eigh(variance * ((1 - spherical) * shape + spherical * np.eye(d)))
         whitening = axes / np.sqrt(scales)
@@ -63,11 +63,17 @@ class Appearance:
         noise = 1 / self.weights[:, None]
         return self._log_density(distances, noise + doubt) - self._log_density(own, noise + self.spread)
 
+    def resembles(self, members: Matrix) -> NDArray[np.bool_]:
+        """Whether each face points the way of the other `members` (n,) more closely than chance allows."""
+        others = members @ self.faces - members[:, None] * self.faces
+        lengths = np.linalg.norm(others, axis=1) * np.linalg.norm(self.faces, axis=1)
+        return (others * self.faces).sum(axis=1) > min(CHANCE / np.sqrt(self.faces.shape[1]), 0.8) * lengths
+
     def sameness(self, members: Matrix) -> Matrix:
         """Log-odds, by looks alone, that each two clusters are one person: (k, k)."""
         shares = members * self.weights[:, None]
         sizes = shares.sum(axis=0)
-        precision = 1 / (1 / sizes + CLUSTER_BIAS)
+        precision = 1 / (1 / sizes + CLUSTER_BIAS * self.spread)
         sums = (shares.T @ self.faces) * (precision / sizes)[:, None]
         products = sums @ sums.T
         alone = self._log_evidence(products.diagonal(), precision)
@@ -86,3 +92,4 @@ class Appearance:
 
 TAIL = 10
 MIN_SPREAD = 0.05
+CHANCE = 3.5

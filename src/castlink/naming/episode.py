@@ -18,6 +18,7 @@ from castlink.span import Span
 Matrix = NDArray[np.float64]
 Timed = Span | Line | Scene | Shot
 
+SURE_LINE = 0.9  # the confidence from which a line's speaker is left as the text has it
 SHORTEST_TRACK = 0.04  # seconds: a face seen once still lasts a frame
 
 
@@ -29,7 +30,6 @@ class Episode:
     script: Script | None = None
     found_mentions: Mentions | None = None
     pinned_tracks: Mapping[int, str | None] = field(default_factory=dict)  # the user's corrections, by index
-    pinned_lines: Mapping[int, str | None] = field(default_factory=dict)
     pinned_mentions: Mapping[int, str | None] = field(default_factory=dict)
     renamed: Mapping[str, str] = field(default_factory=dict)  # from a name in the text to its name in `cast`
 
@@ -40,6 +40,12 @@ class Episode:
     @property
     def mentions(self) -> tuple[Mention, ...]:
         return self.found_mentions.items if self.found_mentions else ()
+
+    @cached_property
+    def scripted(self) -> bool:
+        """Whether a script or labels say who speaks a fair part of the lines."""
+        lines = self.dialogue.lines
+        return sum(bool(line.speaker) and line.confidence >= SURE_LINE for line in lines) > len(lines) / 4
 
     @property
     def null(self) -> int:

@@ -7,32 +7,28 @@ and a name is only as sure as the evidence for the whole person.
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
 
 from castlink.naming.appearance import Appearance
 from castlink.naming.episode import Matrix
 from castlink.naming.faces import Faces
+from castlink.naming.matching import name_marginals
 from castlink.naming.trust import Testimony, softmax
 
-LOOKS_WEIGHT = 0.6  # an embedding's dimensions are not independent, so their likelihood is tempered
+LOOKS_WEIGHT = 0.55  # an embedding's dimensions are not independent, so their likelihood is tempered
 GROUP_DISCOUNT = 0.5  # the evidence on n tracks of one set-up is divided by n ** this
 ODD_FACES = 0.3  # expected faces of a named person that fit none of their clusters
 PASSERS_BY = 6.0  # the same for strangers
 SECOND_FACE = 3.0  # cost in nats of a name on a second cluster: a disguise, a double, a profile
-INDEPENDENT_FACES = 4.0  # the text's errors repeat, so n faces give the evidence of about sqrt(this * n)
-NAMING_DRAWS = 100
+INDEPENDENT_FACES = 8.0  # the text's errors repeat, so n faces give the evidence of about sqrt(this * n)
+NEVER_SURE = 0.005
 SMALLEST_CLUSTER = 1.2  # faces
 BIRTHS = 12  # new clusters tried at once
 STEP = 0.75  # with whole steps, two faces that exclude each other would swap for ever
 TINY = 1e-9
 PIN = 8.0
-MERGE = 0.0
-TEMPER_CLASH = 1.0
-SIZE_COST = 1.0
-NULL_BONUS = 0.0
-MERGE_CLASH = 1.0
-SEED_STEPS = 5
-NAME_TIES = 0.0
+SIZE_COST = 0.7
+NULL_COST = 0.5
+SEED_STEPS = 2
 
 
 class Identities:
@@ -45,7 +41,7 @@ class Identities:
     def __init__(self, faces: Faces, testimony: Testimony) -> None:
         """Start with a cluster for each name, holding the faces that the text gives it."""
         self._faces = faces
-        self._pins = faces.pins
+        self._pins = np.zeros_like(faces.pins)
         self.hear(testimony)
         seeded = np.append(self._prior[:, :-1].sum(axis=0) > 0.5, False)
         self.members, self.loners = self._prior[:, seeded], self._prior * ~seeded
@@ -64,10 +60,16 @@ class Identities:
         self._scores = pooling @ testimony.scores()
         self._prior = np.where(self._pins.any(axis=1, keepdims=True), self._pins, softmax(self._scores))
 
+    def obey(self) -> None:
+        """Take in the user's corrections. Coming late, they leave alone all that they have no bearing on."""
+        self._pins = self._faces.pins
+        self.hear(self._testimony)
+
     def improve(self) -> None:
         """Try new clusters, let the faces settle, and keep the clusters that are distinct people."""
         self._merge()
         self._propose()
+        self._learn_looks()
         self._rename()
         self._regroup()
         self._rename()
@@ -111,37 +113,33 @@ class Identities:
             totals = claims.sum(axis=0) + odd
             name_ties = self._ties @ self._labels()
             name_ties[:, -1] = 0
-            grouped = np.log(self._prior @ (claims / totals).T + TINY**4) + (1 - NAME_TIES) * (
-                self._ties @ self.members
-            )
-            grouped += NAME_TIES * (name_ties @ self.names.T + (self._ties @ self.members) * self.names[:, -1])
+            grouped = np.log(self._prior @ (claims / totals).T + TINY**4)
+            grouped += name_ties @ self.names.T + (self._ties @ self.members) * self.names[:, -1]
             grouped += LOOKS_WEIGHT * self._appearance.likeness(self.members)
             alone = np.log(self._prior * (odd / totals) + TINY**4) + name_ties
             members, loners = np.hsplit(softmax(np.hstack([grouped, alone])), [grouped.shape[1]])
             self.members = self.members + STEP * (members - self.members)
             self.loners = self.loners + STEP * (loners - self.loners)
 
-    def _clashes(self) -> Matrix:
-        """The log-odds against each two clusters being one person, from being seen together."""
-        return self.members.T @ (self._ties.minimum(0) @ self.members)
+    def _kinship(self) -> tuple[Matrix, Matrix]:
+        """Log-odds that each two clusters are one person: by their looks, and by editing."""
+        editing = self.members.T @ (self._ties.minimum(0) @ self.members)
+        return LOOKS_WEIGHT * self._appearance.sameness(self.members), editing
 
     def _rename(self) -> None:
-        """Name the clusters, one name each, by perturb-and-MAP (Papandreou and Yuille 2011) over matchings."""
-        sizes = self.members.sum(axis=0)[:, None] + TINY
-        scores = (self.members.T @ self._scores) * _independence(sizes) + PIN * (self.members.T @ self._pins)
-        # Sharing a name costs the entropy of dividing its faces, and more if the two clusters are seen together.
-        rivals = np.maximum((sizes * self.names).sum(axis=0) - sizes * self.names, TINY)
-        division = sizes * np.log1p(rivals / sizes) + rivals * np.log1p(sizes / rivals)
-        clashes = self._clashes()
-        np.fill_diagonal(clashes, 0)
-        shared = (
-            scores
-            + TEMPER_CLASH * clashes @ self.names
-            - SECOND_FACE
-            - SIZE_COST * division * _independence(np.minimum(sizes, rivals))
-        )
-        shared[:, -1] = scores[:, -1] + NULL_BONUS
-        self.names = _matching_marginals(scores[:, :-1], shared)
+        """Name the clusters, given their faces."""
+        sizes = self.members.sum(axis=0) + TINY
+        scores = self.members.T @ self._scores
+        # NULL's share of the faces is divided among all the strangers.
+        others = np.maximum(sizes @ self.names[:, -1] - sizes * self.names[:, -1], 0) + PASSERS_BY
+        scores[:, -1] -= NULL_COST * sizes * np.log1p(others / sizes)
+        scores = scores * _independence(sizes)[:, None] + PIN * (self.members.T @ self._pins)
+        # A name with two different looks pays the entropy of dividing its faces.
+        division = sizes[:, None] * np.log1p(sizes / sizes[:, None])
+        division = (division + division.T) * _independence(np.minimum(sizes[:, None], sizes))
+        looks, editing = self._kinship()
+        names = name_marginals(scores, np.logaddexp(looks, -SECOND_FACE - SIZE_COST * division) + editing)
+        self.names = (1 - NEVER_SURE) * names + NEVER_SURE * softmax(scores / 4)
 
     def _propose(self) -> None:
         """Start new clusters at the faces that fit their own worst, each with the faces that are more like it."""
@@ -154,7 +152,7 @@ class Identities:
                 cluster[seed] = 1
                 for _ in range(3):
                     gain = (self._appearance.likeness(cluster) + self._ties @ cluster)[:, 0] - np.maximum(fit, 0)
-                    cluster[:, 0] = (gain > 0) & free
+                    cluster[:, 0] = (gain > 0) & free & self._appearance.resembles(cluster[:, 0])
                     cluster[seed] = 1
                 free &= cluster[:, 0] == 0
                 born += [cluster] * int(cluster.sum() > 1)
@@ -168,10 +166,10 @@ class Identities:
         self.loners = self.loners + self.members[:, ~kept] @ self.names[~kept]
         self.members, self.names = self.members[:, kept], self.names[kept]
         while len(self.names) > 1:
-            odds = LOOKS_WEIGHT * self._appearance.sameness(self.members) + MERGE_CLASH * self._clashes()
+            odds = np.add(*self._kinship())
             odds[np.tril_indices(len(odds))] = -np.inf
             first, second = np.unravel_index(odds.argmax(), odds.shape)
-            if odds[first, second] < MERGE:
+            if odds[first, second] < 0:
                 return
             sizes = self.members[:, [first, second]].sum(axis=0)
             self.names[first] = sizes @ self.names[[first, second]] / sizes.sum()
@@ -181,17 +179,3 @@ class Identities:
 
 def _independence(sizes: Matrix) -> Matrix:
     return np.minimum(np.sqrt(INDEPENDENT_FACES / sizes), 1)
-
-
-def _matching_marginals(alone: Matrix, shared: Matrix) -> Matrix:
-    """How often each row takes each column, when one row may take it at its score in `alone` and any at `shared`."""
-    n_rows, n_exclusive = alone.shape
-    random = np.random.default_rng(0)
-    votes = 0.5 * softmax(shared / 4)  # so that no name is ever ruled out
-    private = np.full((n_rows, n_rows), -np.inf)
-    for _ in range(NAMING_DRAWS):
-        noise = random.gumbel(size=shared.shape)
-        np.fill_diagonal(private, (shared + noise).max(axis=1))
-        rows, columns = linear_sum_assignment(np.hstack([alone + noise[:, :n_exclusive], private]), maximize=True)
-        votes[rows, np.where(columns < n_exclusive, columns, (shared + noise).argmax(axis=1))] += 1
-    return votes / votes.sum(axis=1, keepdims=True)

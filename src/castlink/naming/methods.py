@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 
+from castlink.dialogue import Line
 from castlink.errors import CastlinkError
 from castlink.naming.baselines import Cour, Random
 from castlink.naming.beliefs import Beliefs
@@ -14,6 +16,7 @@ from castlink.naming.episode import Episode
 from castlink.naming.mention_block import MentionBlock
 from castlink.naming.mixture import Mixture
 from castlink.naming.published import Published
+from castlink.naming.speakers import name_lines
 
 
 class Method(Protocol):
@@ -43,6 +46,18 @@ def find_method(name: str) -> Method:
     if name.lower() not in METHODS:
         raise CastlinkError(f'there is no method "{name}"; choose from {", ".join(METHODS)}')
     return METHODS[name.lower()]
+
+
+def solve_episode(episode: Episode, method: Method) -> tuple[Beliefs, tuple[Line, ...]]:
+    """Named voices name more lines, the lines name the faces, and named faces name the lines that are left.
+
+    The last step starts from the text's own lines, so that no guess comes back as evidence for itself.
+    """
+    heard = episode
+    if any(line.voice is not None for line in episode.dialogue.lines):
+        heard = replace(episode, dialogue=replace(episode.dialogue, lines=name_lines(episode)))
+    beliefs = solve(heard, method)
+    return beliefs, name_lines(episode, beliefs.tracks)
 
 
 def solve(episode: Episode, method: Method) -> Beliefs:

@@ -18,6 +18,7 @@ from castlink.naming.mention_block import MentionBlock, spread_rows, subject_win
 from castlink.naming.trust import Testimony
 
 ROUNDS = 4
+AVERAGED = 3  # rounds; a name that wavers between them deserves less confidence
 UNSEEN = 0.3  # the chance that a described person has no track in the description's window
 SIGHT_MARGIN = 2.0  # seconds
 
@@ -41,17 +42,21 @@ class Mixture:
         block = MentionBlock(episode, self.coreference)
         mentions, _ = block.solve()
         evidence = self.evidence(episode)
-        testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions))
+        testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
         faces = Faces.of(episode, use_groups=self.use_groups)
         people = Identities(faces, testimony)
+        history = []
         for number in range(ROUNDS):
+            if number == ROUNDS - AVERAGED:
+                people.obey()
             people.improve()
-            tracks = people.track_labels
+            history.append(people.track_labels)
+            tracks = np.mean(history[-AVERAGED:], axis=0)
             if number == ROUNDS // 2 - 1:
                 # Once only, since each side would otherwise hear its own guesses back as evidence.
                 mentions, _ = block.solve(sightings(episode, tracks))
             if number < ROUNDS - 1:
-                testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions))
+                testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
                 people.hear(testimony.refitted(tracks) if self.refit_trust else testimony)
             yield Beliefs(
                 tracks,

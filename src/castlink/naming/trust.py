@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from castlink.naming.episode import Matrix
+from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
 
 TRUST_FILE = Path(__file__).with_name("trust.json")
@@ -19,8 +19,8 @@ SETTLED = 0.1  # nats that a further step could gain
 
 
 @cache
-def usual_trust() -> Mapping[str, float]:
-    """Each cue's weight on the development episodes, from `python -m training.trust`."""
+def usual_trust() -> Mapping[str, Mapping[str, float]]:
+    """Each cue's weight on the development episodes, with a script and without, from `python -m training.trust`."""
     return json.loads(TRUST_FILE.read_bytes())
 
 
@@ -32,8 +32,9 @@ class Testimony:
     weights: Matrix
 
     @classmethod
-    def usual(cls, evidence: Sequence[Evidence]) -> "Testimony":
-        return cls(evidence, np.array([usual_trust()[claims.cue] for claims in evidence]))
+    def usual(cls, evidence: Sequence[Evidence], episode: Episode) -> "Testimony":
+        trust = usual_trust()["scripted" if episode.scripted else "unscripted"]
+        return cls(evidence, np.array([trust[claims.cue] for claims in evidence]))
 
     def refitted(self, labels: Matrix) -> "Testimony":
         """With the weights that best explain the names believed so far."""

@@ -81,7 +81,6 @@ class _State:
             material.script,
             material.mentions,
             pinned_tracks={place: self._tracks[index] for place, index in enumerate(kept) if index in self._tracks},
-            pinned_lines=self._lines,
             pinned_mentions=self._mentions,
             renamed=self._renamed,
         )

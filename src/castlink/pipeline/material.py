@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from castlink.cast import Cast
 from castlink.dialogue import Dialogue
 from castlink.errors import InputError
@@ -25,6 +28,8 @@ class Material:
     script: Script | None = None
     dialogue: Dialogue = field(default_factory=lambda: Dialogue(Cast(), ()))
     mentions: Mentions | None = None
+    voices: NDArray[np.float32] | None = None  # a row for each line; zeros where it was not listened to
+    models: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
     @property

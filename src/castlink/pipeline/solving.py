@@ -7,7 +7,7 @@ from castlink.corrections import Correction
 from castlink.naming import rounding
 from castlink.naming.beliefs import Beliefs
 from castlink.naming.episode import Episode
-from castlink.naming.methods import find_method, solve
+from castlink.naming.methods import find_method, solve_episode
 from castlink.pipeline.correcting import corrected, describe
 from castlink.pipeline.material import Material
 from castlink.result import Passage, Result, TimedScript
@@ -24,7 +24,7 @@ class Solution:
 def solve_material(material: Material, corrections: Sequence[Correction] = ()) -> Solution:
     episode, unplaced = corrected(material, corrections)
     misfits = tuple(f"This correction is kept, but no longer fits: {describe(misfit)}." for misfit in unplaced)
-    beliefs = solve(episode, find_method(material.method))
+    beliefs, lines = solve_episode(episode, find_method(material.method))
     tracks = rounding.named_tracks(episode, beliefs)
     result = Result(
         title=material.title,
@@ -32,14 +32,14 @@ def solve_material(material: Material, corrections: Sequence[Correction] = ()) -
         scenes=episode.dialogue.scenes,
         shots=episode.footage.shots,
         tracks=tracks,
-        lines=tuple(replace(line, confidence=round(line.confidence, 4)) for line in episode.dialogue.lines),
+        lines=tuple(replace(line, confidence=round(line.confidence, 4)) for line in lines),
         mentions=rounding.named_mentions(episode, beliefs, tracks),
         ambiguity=rounding.ambiguity_network(episode, tracks),
         script=_timed_script(episode),
         sources=material.sources,
         media=material.media,
         method=material.method,
-        models=material.footage.models | (material.mentions.models if material.mentions else {}),
+        models=material.models,
         notes=material.notes + misfits,
     )
     return Solution(episode, beliefs, result, misfits)

@@ -1,6 +1,7 @@
 """The stages that turn a job's files into material. Every file is checked before any long work starts."""
 
 import logging
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,24 +10,26 @@ from castlink.cast import Cast
 from castlink.dialogue import Cue, Dialogue
 from castlink.errors import CastlinkError, InputError
 from castlink.footage import Footage, Media
-from castlink.mentions import Mentions
 from castlink.models import Models
 from castlink.pipeline.cache import Cache, fingerprint
+from castlink.pipeline.hearing import Soundtrack
 from castlink.pipeline.material import Material
 from castlink.pipeline.notes import collect_notes
 from castlink.pipeline.output import relative_to
 from castlink.pipeline.tracks_file import read_tracks
 from castlink.result import Sources
 from castlink.script import Script
-from castlink.sound import Speech
 from castlink.span import Span
 from castlink.text import subtitles
 from castlink.text.cast import read_cast
 from castlink.text.mentions import find_mentions
+from castlink.text.references import with_references
 from castlink.text.scripts import read_script
 from castlink.text.timing import time_script
 
 log = logging.getLogger(__name__)
+
+PLAIN_STEMS = frozenset({"video", "audio", "tracks", "script", "subtitles"})  # the folder's name says more
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +46,7 @@ class Job:
     subtitle_track: int | str | None = None
     audio_track: int | str | None = None
     sync: bool = True
+    voices: bool = True
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,28 +71,38 @@ def read_inputs(job: Job) -> Inputs:
         cast = read_cast(job.cast) if job.cast else None
         script = read_script(job.script, cast) if job.script else None
         footage = read_tracks(job.tracks) if job.tracks else None
-        return Inputs(media, footage, cast, script, _cues(job, media), notes)
+        cues = _cues(job, media)
+        if script and not cues and media and media.has_audio:
+            audio.check_transcription()  # without words, the script would be of no use
+        return Inputs(media, footage, cast, script, cues, notes)
 
 
 def gather(job: Job, inputs: Inputs) -> Material:
-    cache, script = Cache(job.out), inputs.script
+    cache, media, script = Cache(job.out), inputs.media, inputs.script
+    sound = (
+        Soundtrack(job.video, job.audio_track, job.models, cache) if job.video and media and media.has_audio else None
+    )
     with collect_notes() as notes:
-        cues = _synchronised(job, inputs, cache)
-        dialogue = time_script(script, cues, cast=inputs.cast, models=job.models)
-        mentions = script and _mentions(job, script, cache)
-        footage = inputs.footage or _footage(job, inputs.media, cache)
-    if job.window:
-        footage, dialogue = _within(job.window, footage, dialogue)
+        dialogue, models = _dialogue(job, inputs, sound)
+        voices = None
+        if sound and job.voices:
+            lines, voices = sound.tell_voices(dialogue.lines)
+            dialogue = replace(dialogue, lines=lines)
+        mentions = script and find_mentions(script, job.models)
+        footage = inputs.footage or _footage(job, media, cache)
+        _report_gaps(inputs, dialogue, footage)
     files = (job.video, job.tracks, job.script, job.subtitles, job.cast)
     return Material(
-        title=next(path for path in files if path).name.removesuffix(".gz").rpartition(".")[0],
+        title=_title(next(path for path in files if path)),
         method=job.method,
         sources=Sources(*(relative_to(job.out, path) for path in files)),
-        media=inputs.media,
-        footage=footage,
+        media=media,
+        footage=footage.within(job.window) if job.window else footage,
         script=script,
         dialogue=dialogue,
         mentions=mentions,
+        voices=voices,
+        models=footage.models | (mentions.models if mentions else {}) | models,
         notes=tuple(inputs.notes + notes),
     )
 
@@ -96,21 +110,47 @@ def gather(job: Job, inputs: Inputs) -> Material:
 def _cues(job: Job, media: Media | None) -> list[Cue]:
     if job.subtitles:
         rate = media and media.frame_rate and media.frame_rate[0] / media.frame_rate[1]
-        return subtitles.read_subtitles(job.subtitles, frame_rate=rate)
+        language = job.subtitle_track if isinstance(job.subtitle_track, str) else None
+        return subtitles.read_subtitles(job.subtitles, frame_rate=rate, language=language)
     return subtitles.read_embedded(job.video, job.subtitle_track) if job.video else []
 
 
-def _synchronised(job: Job, inputs: Inputs, cache: Cache) -> list[Cue]:
-    path = job.video
-    if not (path and job.sync and inputs.cues and inputs.media and inputs.media.has_audio):
-        return inputs.cues
-    key = (fingerprint(path), job.audio_track)
-    speech = cache.fetch("speech", "audio", key, Speech, lambda: audio.find_speech(path, track=job.audio_track))
-    return cache.fetch("sync", "audio", (key, inputs.cues), list[Cue], lambda: audio.synchronise(inputs.cues, speech))
+def _dialogue(job: Job, inputs: Inputs, sound: Soundtrack | None) -> tuple[Dialogue, dict[str, str]]:
+    """The lines, from the subtitles or else from the speech, and the model that heard them."""
+    cues, models = inputs.cues, {}
+    if sound and cues and job.sync:
+        cues = sound.synchronise(cues)
+    elif sound and not cues:
+        try:
+            transcript = sound.transcribe(job.window)
+            cues, models = list(transcript.cues), {"words": transcript.model}
+        except CastlinkError as error:
+            if inputs.script or isinstance(error, InputError):
+                raise
+            log.warning("%s", error)
+    dialogue = time_script(inputs.script, cues, cast=inputs.cast, models=job.models, reword=bool(models))
+    window = job.window or Span(0, math.inf)
+    dialogue = dialogue.within(
+        Span(window.start, min(window.end, (inputs.media and inputs.media.duration) or math.inf))
+    )
+    return with_references(dialogue, discover=not (inputs.cast or dialogue.scenes)), models
 
 
-def _mentions(job: Job, script: Script, cache: Cache) -> Mentions:
-    return find_mentions(script, job.models)
+def _report_gaps(inputs: Inputs, dialogue: Dialogue, footage: Footage) -> None:
+    """Say what the names rest on, when that is less than a script and subtitles."""
+    if not dialogue.lines:
+        if footage.tracks:
+            log.warning("There is no dialogue to go on, so faces are grouped but not named. Give --subtitles.")
+    elif not inputs.script and not any(line.speaker for line in dialogue.lines):
+        log.warning(
+            "There is no script, so names rest on the %d times that the dialogue speaks one. Give --script for more.",
+            len(dialogue.references),
+        )
+
+
+def _title(path: Path) -> str:
+    stem = Path(path.name.removesuffix(".gz")).stem
+    return path.resolve().parent.name if stem.lower() in PLAIN_STEMS else stem
 
 
 def _footage(job: Job, media: Media | None, cache: Cache) -> Footage:
@@ -120,16 +160,3 @@ def _footage(job: Job, media: Media | None, cache: Cache) -> Footage:
     models = video.face_models(job.models)
     key = (fingerprint(path), models.names, job.window)
     return cache.fetch("footage", "video", key, Footage, lambda: video.analyse(path, models, job.window))
-
-
-def _within(window: Span, footage: Footage, dialogue: Dialogue) -> tuple[Footage, Dialogue]:
-    def held(start: float, end: float) -> bool:
-        return start < window.end and end > window.start
-
-    tracks = tuple(track for track in footage.tracks if held(track.times[0], track.times[-1]))
-    return replace(footage, tracks=tracks), replace(
-        dialogue,
-        lines=tuple(line for line in dialogue.lines if held(line.start, line.end)),
-        scenes=tuple(scene for scene in dialogue.scenes if held(scene.start, scene.end)),
-        windows=tuple(span if span and held(span.start, span.end) else None for span in dialogue.windows),
-    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from castlink.naming.cues import editing, scenes, speech
+from castlink.naming.cues import editing, references, scenes, speech
 from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
 
@@ -16,8 +16,9 @@ CUES: tuple[Cue, ...] = (
     speech.conversations,
     scenes.scene_casts,
     scenes.scene_speakers,
+    references.references,
     editing.shared_frames,
     editing.cuts,
     editing.backgrounds,
 )
-MENTION_CUES: tuple[MentionCue, ...] = (scenes.descriptions, scenes.entrances_and_exits)
+MENTION_CUES: tuple[MentionCue, ...] = (scenes.descriptions, scenes.strangers_to_the_video, scenes.entrances_and_exits)

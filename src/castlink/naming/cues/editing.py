@@ -45,10 +45,9 @@ def cuts(episode: Episode) -> Iterator[Evidence]:
 
 
 def backgrounds(episode: Episode) -> Iterator[Evidence]:
-    """Any face may be a stranger's, and small or fleeting faces are more often so."""
-    heights, lengths = np.log(episode.boxes[:, 3] + 1e-3), np.log(episode.ends - episode.starts + 0.2)
-    strengths = {"stranger": 1.0, "small face": np.median(heights) - heights, "brief": np.median(lengths) - lengths}
-    for cue, strength in strengths.items():
+    """Any face may be a stranger's, and a small one is more often so."""
+    heights = np.log(episode.boxes[:, 3] + 1e-3)
+    for cue, strength in {"stranger": 1.0, "small face": np.median(heights) - heights}.items():
         names = np.zeros((len(episode.tracks), episode.null + 1))
         names[:, episode.null] = strength
         yield Evidence.by_track(cue, names)

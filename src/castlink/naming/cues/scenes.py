@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
+from castlink.naming.cues.references import persons
+from castlink.naming.cues.speech import speaker_rows
 from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
 from castlink.span import Span
 
-DESCRIPTION_MARGINS = {"described": 1.0, "described nearby": 8.0}  # seconds by which a description's window may be off
+DESCRIPTION_MARGIN = 1.0  # seconds by which a description's window may be off
 _ADVERB = r"\s+(?:\w+ly\s+|then\s+)?"
 ENTRANCE = re.compile(_ADVERB + r"(?:enters?|arrives?|appears?|(?:come|walk|run|burst|rush|step)e?s?\s+in\b)", re.I)
 EXIT = re.compile(_ADVERB + r"(?:exits?|leaves?|(?:goe|walk|run|storm|hurrie|head)s?\s+(?:out|off|away)\b)", re.I)
@@ -27,20 +30,28 @@ def scene_casts(episode: Episode) -> Iterator[Evidence]:
 
 def scene_speakers(episode: Episode) -> Iterator[Evidence]:
     """Those who speak in a scene share its screen time."""
-    speaks = np.sign(_speakers_by_scene(episode))
+    scenes, lines = episode.dialogue.scenes, episode.dialogue.lines
+    during = np.searchsorted([scene.start for scene in scenes], [line.start for line in lines], side="right")
+    speaks = np.zeros((len(scenes) + 1, episode.null + 1))
+    np.maximum.at(speaks, during, speaker_rows(episode))
+    speaks = speaks[1:]
     yield Evidence("speaks in the scene", episode.shares(episode.dialogue.scenes), speaks)
 
 
 def descriptions(episode: Episode, people: Matrix) -> Iterator[Evidence]:
     """People are on screen when the script describes them. `people` is Z, the names of the mentions."""
     people = people * (np.arange(episode.null + 1) != episode.null)
-    shares = episode.shares(episode.dialogue.scenes)
-    yield Evidence("described in the scene", shares, np.minimum(_mentions_by_scene(episode, people), 1))
     timed, windows = timed_mentions(episode)
     weights = np.array([1.0 if episode.mentions[index].is_subject else 0.5 for index in timed])
-    for cue, margin in DESCRIPTION_MARGINS.items():
-        count = episode.shares(windows, margin).T @ (people[timed] * weights[:, None])
-        yield Evidence.by_track(cue, np.log1p(count))
+    count = episode.shares(windows, DESCRIPTION_MARGIN).T @ (people[timed] * weights[:, None])
+    yield Evidence.by_track("described", np.log1p(count))
+
+
+def strangers_to_the_video(episode: Episode, people: Matrix) -> Iterator[Evidence]:
+    """Someone who is neither heard, addressed nor described in any part that the video holds is not in it."""
+    known = np.vstack([speaker_rows(episode), *persons(episode)[:2], people[timed_mentions(episode)[0]]]).sum(axis=0)
+    unknown = np.exp(-3 * known) * (np.arange(episode.null + 1) != episode.null)
+    yield Evidence("not in this part", sparse.csr_array(np.ones((1, len(episode.tracks)))), unknown[None], absent=True)
 
 
 def entrances_and_exits(episode: Episode, people: Matrix) -> Iterator[Evidence]:

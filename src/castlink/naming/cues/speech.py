@@ -12,7 +12,7 @@ from castlink.naming.evidence import Evidence
 from castlink.span import Span
 
 REPLY_GAP = 6.0  # seconds of silence after which the next speaker is no longer answering
-CONVERSATION_REACH = {"conversation": 4.0, "speaks nearby": 30.0}  # seconds over which a line's pull fades
+CONVERSATION_REACH = 30.0  # seconds over which a line's pull fades
 MOUTH_SAMPLES = 4  # fewer than this make a mouth's motion half as telling
 
 
@@ -27,18 +27,22 @@ def speeches(episode: Episode) -> Iterator[Evidence]:
 def speakers(episode: Episode) -> Iterator[Evidence]:
     """A face that is seen while someone speaks may be theirs, all the more if it is the only or the largest one."""
     lines = episode.dialogue.lines
-    names, shares = _speaker_rows(episode), episode.shares(lines)
+    names, shares = speaker_rows(episode), episode.shares(lines)
     yield Evidence("speaking", shares, names)
+    lengths = np.array([max(line.end - line.start, 0.1) for line in lines])
+    yield Evidence(
+        "seen through the line", sparse.csr_array(episode.overlaps(lines).multiply(1 / lengths[:, None])), names
+    )
     prominence = episode.overlaps(lines).multiply(episode.boxes[:, 3] ** 2).tocsr()
     prominence = prominence.multiply(1 / np.maximum(prominence.sum(axis=1), 1e-9)[:, None])
-    yield Evidence("in view while speaking", sparse.csr_array(prominence), names)
+    yield Evidence("largest face", sparse.csr_array(prominence), names)
     off_screen = episode.name_rows([line.speaker if line.off_screen else None for line in lines])
     yield Evidence("off screen", shares, off_screen, absent=True)
 
 
 def mouths(episode: Episode) -> Iterator[Evidence]:
     """A mouth that moves during a line is the speaker's, and a still one is a listener's."""
-    activity, names = mouth_activity(episode), _speaker_rows(episode)
+    activity, names = mouth_activity(episode), speaker_rows(episode)
     yield Evidence("moving mouth", activity.maximum(0), names)
     yield Evidence("still mouth", (-activity).maximum(0), names, absent=True)
 
@@ -53,10 +57,9 @@ def listeners(episode: Episode) -> Iterator[Evidence]:
 def conversations(episode: Episode) -> Iterator[Evidence]:
     """People are on screen around the times at which they speak, the more so the more they say."""
     lines = episode.dialogue.lines
-    seconds = _speaker_rows(episode) * np.array([line.end - line.start for line in lines])[:, None]
-    for cue, reach in CONVERSATION_REACH.items():
-        talk = nearness(episode, lines, reach).T @ seconds
-        yield Evidence.by_track(cue, np.log1p(20 * talk / reach))
+    seconds = speaker_rows(episode) * np.array([line.end - line.start for line in lines])[:, None]
+    talk = nearness(episode, lines, CONVERSATION_REACH).T @ seconds
+    yield Evidence.by_track("speaks nearby", np.log1p(20 * talk / CONVERSATION_REACH))
 
 
 def nearness(episode: Episode, lines: tuple[Line, ...] | list[Line], reach: float) -> sparse.csr_array:
@@ -100,7 +103,7 @@ def partners_of(lines: tuple[Line, ...]) -> tuple[list[Line | None], list[Line |
     return scan(lines), scan(lines[::-1])[::-1]
 
 
-def _speaker_rows(episode: Episode) -> Matrix:
+def speaker_rows(episode: Episode) -> Matrix:
     lines = episode.dialogue.lines
     return episode.name_rows(
         [line.speaker for line in lines], [line.confidence * (not line.off_screen) for line in lines]
