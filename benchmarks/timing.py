@@ -4,6 +4,7 @@ import argparse
 import csv
 import difflib
 import logging
+import os
 import random
 import re
 import subprocess
@@ -194,22 +195,22 @@ def speed():
     )
 
     def seconds(function, *files):
-        began = time.perf_counter()
+        began, used = time.perf_counter(), sum(os.times()[2:4])
         subprocess.run(
             [sys.executable, "-c", job.format(homes[function], function), *files], check=True, stderr=subprocess.DEVNULL
         )
-        return time.perf_counter() - began
+        return f"{time.perf_counter() - began:.2f} s ({sum(os.times()[2:4]) - used:.2f} s of CPU)"
 
     for film in FILMS:
         files = DATA / "films" / film / "script.txt", DATA / "films" / film / "subtitles.srt"
-        print(f"{film:19} {seconds('time_script', *files):.2f} s   difflib {seconds('plain_alignment', *files):.2f} s")
+        print(f"{film:19} {seconds('time_script', *files)}   difflib {seconds('plain_alignment', *files)}")
     with tempfile.TemporaryDirectory() as folder:
         script, subtitles = Path(folder, "script.txt"), Path(folder, "subtitles.srt")
         script.write_text(10 * read_text(DATA / "films" / FILMS[0] / "script.txt", 10**7), encoding="utf-8")
         once = read_text(DATA / "films" / FILMS[0] / "subtitles.srt", 10**7)
         copies = (re.sub(r"\b0(\d)(?=:\d\d:\d\d,)", rf"{copy}\1", once) for copy in range(10))
         subtitles.write_text("\n".join(copies), encoding="utf-8")
-        print(f"{FILMS[0]} ten times {seconds('time_script', script, subtitles):.2f} s")
+        print(f"{FILMS[0]} ten times {seconds('time_script', script, subtitles)}")
 
 
 if __name__ == "__main__":

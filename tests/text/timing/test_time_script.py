@@ -104,6 +104,15 @@ def test_recognised_speech_is_cut_where_the_speaker_changes():
     assert said(time_script(SCRIPT, cues))[1:3] == [("Cy", "about my mushrooms"), ("Ben", "they glow writer")]
 
 
+def test_misheard_words_take_the_scripts_spelling_and_changed_ones_stay():
+    script = make_script("Ada: We sail for Port Ysolde at dawn, Captain Okafor. Bring the charts and forty barrels.")
+    cues = cues_of("We sale for port is old at dawn, captain oak of four.", "Bring the maps and 40 barrels!")
+    assert [line.text for line in time_script(script, cues, reword=True).lines] == [
+        "We sail for Port Ysolde at dawn, Captain Okafor.",
+        "Bring the maps and 40 barrels!",
+    ]
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [
@@ -275,7 +284,7 @@ fragments = st.sampled_from([*LAMP_ROOM, *CELLAR, *JETTY, "ADA:", "[hums]", "- "
 def test_any_cues_give_a_consistent_dialogue(parts):
     cues = [Cue(start, start + duration, text) for start, duration, text in parts]
     cues.append(Cue(400, 402, CELLAR[0]))  # so that the language is the script's
-    dialogue = time_script(SCRIPT, cues, models=Models(download=False))
+    dialogue = time_script(SCRIPT, cues, models=Models(download=False), reword=True)
     for line in dialogue.lines:
         assert any(cue.start <= line.start <= line.end <= cue.end for cue in cues)
         assert line.speaker in (None, *dialogue.cast.names) and (line.speaker is None) == (line.confidence == 0)

@@ -10,9 +10,10 @@ from castlink.models import Models
 from castlink.script import Script
 from castlink.text.timing.align import Evidence, align
 from castlink.text.timing.encoder import MissingModelError, embed
-from castlink.text.timing.meaning import Meaning
+from castlink.text.timing.meaning import Meaning, temper
 from castlink.text.timing.phrases import Phrase, aligned_phrases, unaligned_phrases
 from castlink.text.timing.pieces import Piece, split_pieces
+from castlink.text.timing.rewording import reword_line
 from castlink.text.timing.runs import drop_asides, keep_believable
 from castlink.text.timing.sentences import Sentences
 from castlink.text.timing.speakers import name_lines
@@ -29,11 +30,17 @@ LEAST_VOCABULARY = 0.5  # of the words that a script in the same language would 
 
 
 def time_script(
-    script: Script | None, cues: Sequence[Cue], *, cast: Cast | None = None, models: Models | None = None
+    script: Script | None,
+    cues: Sequence[Cue],
+    *,
+    cast: Cast | None = None,
+    models: Models | None = None,
+    reword: bool = False,
 ) -> Dialogue:
     """Give each line of the subtitles a speaker, and each scene and element of the script its time.
 
     `cast` takes the place of the script's. `models` is needed only for subtitles in another language than the script.
+    `reword` is for recognised speech: misheard words and names take the script's spelling.
     A script that does not match is reported in a warning, and names nobody.
     """
     cast = cast or (script.cast if script else Cast())
@@ -45,6 +52,8 @@ def time_script(
     else:
         phrases, matched = unaligned_phrases(pieces, cues), 0.0
     cast, lines = name_lines(phrases, elements, cast)
+    if reword:
+        lines = [line if line.element is None else reword_line(line, elements[line.element]) for line in lines]
     scenes, windows = place(drop_asides(phrases, elements), elements)
     return Dialogue(cast, tuple(lines), tuple(scenes), tuple(windows), matched)
 
@@ -52,28 +61,30 @@ def time_script(
 def _match(pieces: list[Piece], cues: list[Cue], sentences: Sentences, models: Models) -> tuple[list[Phrase], float]:
     """The phrases with their sources, and the share of words that have one."""
     if not sentences:
-        log.warning("The script has no speeches, so it cannot be matched with the subtitles.")
+        _report_mismatch(0.0, "It has no speeches.")
         return unaligned_phrases(pieces, cues), 0.0
 
-    def attempt(evidence: Evidence) -> list[Phrase]:
+    def attempt(evidence: Evidence) -> tuple[list[Phrase], float]:
         phrases = aligned_phrases(pieces, cues, align(evidence, sentences), sentences)
-        return keep_believable(phrases, script_matches=True)
+        phrases = keep_believable(phrases, script_matches=True)
+        return phrases, sum(phrase.found for phrase in phrases) / sum(phrase.words for phrase in phrases)
 
-    phrases = attempt(wording := Wording(pieces, sentences))
-    least, advice = LEAST_MATCH, "Is it the right episode, or an early draft?"
-    if _share(phrases) < least and wording.known_share < LEAST_VOCABULARY * wording.expected_share:
+    phrases, matched = attempt(wording := Wording(pieces, sentences))
+    if matched >= LEAST_MATCH:
+        return phrases, matched
+    advice = "Is it the right episode, or an early draft?"
+    if wording.known_share < LEAST_VOCABULARY * wording.expected_share:
         try:
             vectors = embed([piece.text for piece in pieces] + sentences.texts, models)
         except (MissingExtraError, MissingModelError) as error:
             advice = f"They seem to be in two languages. {error}"
         else:
-            phrases = attempt(Meaning(pieces, vectors[: len(pieces)], vectors[len(pieces) :]))
-            least = LEAST_TRANSLATED
-    if (matched := _share(phrases)) >= least:
-        return phrases, matched
-    log.warning("The script does not match the subtitles: %.0f%% of their words are in it. %s", 100 * matched, advice)
+            translated, matched = attempt(Meaning(pieces, vectors[: len(pieces)], vectors[len(pieces) :]))
+            if matched >= LEAST_TRANSLATED:
+                return list(map(temper, translated)), matched
+    _report_mismatch(matched, advice)
     return keep_believable(phrases, script_matches=False), matched
 
 
-def _share(phrases: list[Phrase]) -> float:
-    return sum(phrase.found for phrase in phrases) / sum(phrase.words for phrase in phrases)
+def _report_mismatch(matched: float, advice: str) -> None:
+    log.warning("The script does not match the subtitles: %.0f%% of their words are in it. %s", 100 * matched, advice)

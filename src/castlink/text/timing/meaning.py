@@ -1,17 +1,20 @@
 """Evidence from meaning, for subtitles in another language than the script."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from castlink.learn.monotone import Floats, Indices
 from castlink.text.timing.encoder import Vectors
+from castlink.text.timing.phrases import Phrase
 from castlink.text.timing.pieces import Piece
 
 # A score is a cosine in units of its spread over the whole script, since a short "Yes." is like many sentences.
 EVEN = 1.8  # the score at which a translation is as likely as not
 SLOPE = 2.0  # log likelihood ratio for each unit of score
 LEAST, MOST = -2.0, 9.0  # A subtitle may keep only a scrap of its sentence, and no one line may force a jump.
+TRUST = (0.0, 5.0), (0.6, 0.97)  # log likelihood ratios, and how often a match with each is right
 TYPICAL_SPREAD = 0.12
 FEW = 10  # vectors, below which their mean and spread say little
 
@@ -45,6 +48,12 @@ class Meaning:
 
     def _scores(self, steps: slice, written: Vectors) -> Floats:
         return self.said[steps] @ written.T / self.spread[steps, None]
+
+
+def temper(phrase: Phrase) -> Phrase:
+    """The chain is too sure of a place that only the order of the lines suggests: translators merge and drop lines."""
+    trust = float(np.interp(phrase.support, *TRUST))
+    return replace(phrase, sources={element: trust * chance for element, chance in phrase.sources.items()})
 
 
 def _centre(vectors: Vectors) -> Vectors:
