@@ -129,6 +129,16 @@ def test_places_are_headings_where_there_are_no_others(read):
     assert texts(script, "heading") == ["LAMP ROOM", "THE BEACH"]
 
 
+def test_a_sign_is_no_speech(read):
+    sign = "\n                      KEEP OUT\n               HARBOUR STAFF ONLY\n"
+    assert speeches(read(typed(PARTS[:14]) + sign + typed(PARTS[14:]))) == SPEECHES
+
+
+def test_a_heading_on_two_lines(read):
+    heading = "EXT. HARBOUR WALL, BELOW THE OLD CUSTOMS HOUSE -\nDAWN (FLASHBACK)"
+    assert texts(read(typed().replace("EXT. HARBOUR WALL - DAWN", heading)), "heading")[1] == " ".join(heading.split())
+
+
 def test_best_path_agrees_with_brute_force():
     for scores in np.random.default_rng(0).normal(size=(20, 5, 3, 3)):
         totals = {
@@ -141,4 +151,4 @@ def test_best_path_agrees_with_brute_force():
 
 
 def test_held_out_line_types(data, tmp_path):
-    assert np.mean(score_lines(HELD_OUT_SCRIPTS, tmp_path)) > 90
+    assert np.mean(score_lines(HELD_OUT_SCRIPTS, tmp_path)) > 97

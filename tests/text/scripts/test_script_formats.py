@@ -67,7 +67,8 @@ def test_spans_and_lines_count_the_file_as_it_stands(read):
 def test_fountain_marks(read):
     script = read(
         "# Act one\n\n= They meet.\n\n.THE ROOF #12#\n\n!BANG\nA door /* shuts\n\nMIRA\nCut. */slams.[[louder?]]\n\n"
-        "@McCoy\nIt is *very* high.\n  \nAnd \\*cold\\*.\n\nMIRA ^\n(to herself)\nJump.\n\n> Burn to white.\n\n> END <\n",
+        "@McCoy\nIt is *very* high.\n  \nAnd \\*cold\\*.\n\nMIRA ^\n(to herself)\nJump.\n\n"
+        "> Burn to white.\n\n> END <\n",
         "a.fountain",
     )
     assert speeches(script) == [("McCoy", "It is very high. And *cold*."), ("Mira", "Jump.")]
@@ -87,8 +88,9 @@ def test_final_draft_notes_dual_dialogue_and_wrong_styles(read):
 
 
 def test_word_tracked_changes_and_capitals(read):
+    cue = "<w:p><w:r><w:rPr><w:caps/></w:rPr><w:t>mira</w:t></w:r></w:p>"
     changed = "<w:p><w:del><w:r><w:t>Never. </w:t></w:r></w:del><w:ins><w:r><w:t>Yes.</w:t></w:r></w:ins></w:p>"
-    body = word_paragraph("INT. SHED - DAY") + word_paragraph("mira", "<w:rPr><w:caps/></w:rPr>") + changed
+    body = word_paragraph("INT. SHED - DAY") + cue + changed
     assert speeches(read(word(body))) == [("Mira", "Yes.")]
 
 

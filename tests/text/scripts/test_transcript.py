@@ -142,6 +142,7 @@ def test_a_label_that_is_shortened_after_its_first_use(read):
 
 
 def test_a_play_with_its_front_and_back_matter(read):
-    front = "THE PERSONS IN THE PLAY\n\nMira Holt\nOscar, her brother\n\nACT I.  A shed.\n\nACT II.  A quay.\n\nFIRST ACT\n\n"
+    front = "THE PERSONS IN THE PLAY\n\nMira Holt\nOscar, her brother\n\n"
+    front += "ACT I.  A shed.\n\nACT II.  A quay.\n\nFIRST ACT\n\n"
     script = read(front + written("{}.  {}", "\n\n") + "\n\nCURTAIN\n\nThis text may be copied freely by anyone.\n")
     assert [text for kind, text in typed_texts(script) if kind in ("heading", "description")] == ["FIRST ACT"]

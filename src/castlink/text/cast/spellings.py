@@ -20,6 +20,7 @@ MAIN_PART = 20
 # A slip of the keyboard is at most this share of the right spelling's speeches.
 TYPO_SHARE = 0.1
 MIN_TYPO_LENGTH = 5
+MAX_BEARERS = 30  # a word that more names share tells nobody apart
 MAX_MISSPELLED_PARTS = 100  # the largest parts, whose misspellings are looked for
 MIN_MENTIONS_OF_LONG_FORM = 3
 
@@ -173,7 +174,8 @@ class Spellings:
         fuller: dict[str, list[Name]] = defaultdict(list)  # by word
         for name in sorted(self._figures, key=lambda name: (-len(name.words), -len(name.titles))):
             figure = self._figures[name]
-            options = [full for full in fuller[name.words[0]] if self._may_join(name, full)]
+            bearers = fuller[name.words[0]]
+            options = [full for full in bearers if self._may_join(name, full)] if len(bearers) <= MAX_BEARERS else []
             if len(options) > 1:
                 options = self._narrow(name, options)
             if len(options) == 1:

@@ -1,10 +1,10 @@
 """The fixed phrases of script writing: headings, transitions, shots, act titles and speaker cues."""
 
 import re
+from functools import lru_cache
 
 # The longest line that can be any of these. Patterns see no more than this, which keeps reading linear in time.
 MAX_PHRASE_LENGTH = 160
-MAX_TYPED_LINE = 70
 MAX_CUE_WORDS = 6
 
 _NUMBER = r"(?:\d+[a-z]?|[ivxl]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
@@ -33,9 +33,11 @@ _SHOT = re.compile(
 )
 _EDIT = r"(?:CUTS?|DISSOLVES?|FADES?|FADING|CROSS-?FADE|WIPE|IRIS)"
 _TRANSITION = re.compile(
-    rf"""\(?(?:(?:WE|AND|SMASH|MATCH|JUMP|TIME|HARD|QUICK|SLOW|SLOWLY|FAST|FLASH|LAP|SHOCK|CROSS|STRAIGHT|DIRECT)\W+){{0,3}}
+    rf"""\W{{0,3}}(?:(?:WE|AND|SNAP|SLAM|SMASH|MATCH|JUMP|TIME|HARD|QUICK|SLOW|SLOWLY|FAST|FLASH|LAP|SHOCK|CROSS|STRAIGHT|DIRECT)\W*){{0,3}}
     {_EDIT}(?:\ (?:BACK|AWAY|OUT|IN|UP|DOWN|THROUGH))?(?:\ (?:TO|ON|FROM|INTO))?(?:\ (?:BLACK|WHITE))?\W*$
-    |(?:SMASH|SLAM|BURN|TRANSITION|FLASH(?:\ ?BACK)?)\ TO(?:\ \w+)?\W*$|BLACK\ ?OUT\W*$
+    |(?!PAN|PULL|TILT|TRACK|MOVE|CAMERA|ANGLE|ZOOM|DOLLY|WIDEN|PUSH|RACK)(?:[A-Z-]+(?<!S)\ ){{1,3}}TO\ ?:$
+    |(?:FADE|DISSOLVE|CUT\ TO)(?:\ [A-Z']+\.?){{1,3}}[.:]*$
+    |(?:SMASH|SLAM|CRASH|BURN|TRANSITION|FLASH(?:\ ?BACK)?)\ TO(?:\ \w+)?\W*$|BLACK\ ?OUT\W*$
     |(?:FONDU|CORTE\ A|CORTA\ PARA|FUNDIDO|SCHNITT|[AÜ]B(?:ER)?BLENDE|AUFBLENDE
     |DISSOLVENZA|STACCO|CIĘCIE|ЗАТЕМНЕНИЕ)\b.{{0,20}}$""",
     re.VERBOSE,
@@ -52,14 +54,19 @@ _EXTENSION = re.compile(r"[(\[][^)\]]*[)\]]?|\bcont['’]?d\b\.?|\^$", re.IGNORE
 _CUE_EXTENSION = re.compile(r"(?i)\(\s?(?:(?:v\.?\s?[o0]|[o0]\.?\s?[sc]|off)\b|cont)")
 _CUE_NAME = re.compile(r"(?=.*[^\W\d_])[\w'’#\"“][\w'’#\"“”.&/+,  -]*:?")
 _NOT_A_NAME = re.compile(r"(?:,|--|\.\.|-)$|^(?:CHAPTER|SECTION|ARTICLE|THE END|END OF)\b", re.IGNORECASE)
-_GAELIC_PREFIX = re.compile(r"\b(?:Ma?c|D[aei]|L[ae])(?=[A-Z])|\b(?:and|de|van|von)\b|(?<=['’])s\b|(?<=\d)(?:st|nd|rd)")
+_LOWER_CASE_WORD = re.compile(r"[a-z]{4}")
+_SMALL_LETTERS_OF_A_CUE = re.compile(
+    r"\b(?:Ma?c|D[aei]|L[ae])(?=[A-Z])|\b(?:and|de|van|von)\b|(?<=['’])s\b|(?<=\d)(?:st|nd|rd)"
+)
 
 
 def is_capitals(text: str) -> bool:
     """True also for "McCOY and ANA", and for a slip of one letter in a long word."""
     if text.isupper():
         return True
-    letters = _GAELIC_PREFIX.sub("", text)
+    if _LOWER_CASE_WORD.search(text):
+        return False
+    letters = _SMALL_LETTERS_OF_A_CUE.sub("", text)
     return letters.isupper() or (sum(map(str.islower, letters)) == 1 and sum(map(str.isupper, letters)) >= 5)
 
 
@@ -81,10 +88,6 @@ def is_shot(text: str) -> bool:
 
 
 def is_transition(text: str) -> bool:
-    """ "CUT TO:", "Fade out.", and a line that opens with one: "FADE IN: a beach"."""
-    opening, colon, rest = text[:MAX_PHRASE_LENGTH].partition(":")
-    if rest and opening.isupper() and len(text) <= MAX_TYPED_LINE:
-        text = opening + colon
     if len(text) > MAX_PHRASE_LENGTH or not (text.isupper() or text.endswith(":") or text.lower().startswith("fade")):
         return False
     return bool(_TRANSITION.match(" ".join(text.upper().split()))) and not text.endswith(("!", "?"))
@@ -103,6 +106,7 @@ def has_cue_extension(text: str) -> bool:
     return bool(_CUE_EXTENSION.search(text))
 
 
+@lru_cache(maxsize=2**14)  # several stages ask about each line
 def cue_name(text: str) -> str:
     """The name in a line that has the shape of a speaker's cue, in whatever letter case; else an empty string."""
     if len(text) > MAX_PHRASE_LENGTH or text.startswith(("(", "[")):

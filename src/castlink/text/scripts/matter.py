@@ -11,10 +11,11 @@ MAX_CREDIT_LENGTH = 200
 
 _CREDIT = re.compile(
     r"""\b(?:written|screenplay|teleplay|story|directed|created|transcribed|transcript|script|play)\ by\b
-    |^by\b(?!.*[a-z]{4}.*\ [a-z]{4})|©|\b(?:copyright|all\ rights\ reserved|transcriber|air\ ?date|e-?book
+    |^by\b(?!.*[a-z]{4}.*\ [a-z]{4})|©|\w@\w+\.\w
+    |\b(?:copyright|all\ rights\ reserved|transcriber|air\ ?date|e-?book
     |(?:shooting|final|revised|first|second|third)\ (?:draft|script)|dramatis\ person|persons\ (?:in|of)\ the\ play
     |imsdb|privacy\ policy|user\ comments|leave\ a\ (?:comment|reply)|sign\ in|log\ in)
-    |^(?:cast|cast\ list|characters|cast\ of\ characters|sets|set\ list|interiors|exteriors)\b\W*(?:$|\s\s|exteriors)""",
+    |^(?:cast|cast\ list|characters|cast\ of\ characters|sets|set\ list|interiors|exteriors)\W*$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _FIRST_ACT = re.compile(r"\W*(?:act (?:i|1|one)|first act|teaser|cold open|prologue)\b", re.IGNORECASE)
@@ -52,17 +53,17 @@ def _front(pieces: list[Piece], texts: list[str]) -> set[int]:
     ]
     opening = min([*acts[-1:], *scenes[:1], len(pieces)])
     credits = [index for index in range(opening) if _is_credit(pieces[index], texts[index])]
-    if not credits:
-        return set()
-    outside = set(range(credits[-1] + 1))
-    for index in range(credits[-1] + 1, opening):
+    outside = set(range(max(credits, default=-1) + 1))
+    if not credits and opening == len(pieces):
+        return outside
+    for index in range(len(outside), opening):
         if pieces[index].type == "speaker":
             is_script = _is_said(pieces, texts, index) and not texts[index].startswith(('"', "“"))
         elif pieces[index].type in ("speech", "parenthetical"):
             is_script = index - 1 not in outside
         else:
             is_sentence = len(texts[index].split()) >= MIN_SENTENCE_WORDS and texts[index][-1] in ".)]"
-            is_script = (is_sentence or pieces[index].type == "heading") and opening not in acts
+            is_script = not outside or ((is_sentence or pieces[index].type == "heading") and opening not in acts)
         if not is_script:
             outside.add(index)
     return outside

@@ -35,7 +35,8 @@ _SUBTITLES = re.compile(
 _ERROR_PAGE = re.compile(
     r"\b(?:(?:error|http|status)\W{0,3}[45]\d\d|[45]\d\d\W{0,3}(?:error|forbidden|unauthorized|not found)"
     r"|(?:page|file) not found|access denied|bad gateway|service (?:temporarily )?unavailable|too many requests"
-    r"|internal server error|just a moment\.\.\.|attention required|captcha|enable (?:javascript|cookies)|404)",
+    r"|internal server error|just a moment\.\.\.|attention required|captcha"
+    r"|^\W*(?:not found|forbidden)|enable (?:javascript|cookies)|404)",
     re.IGNORECASE,
 )
 _SNIFFED = 4000  # characters

@@ -118,7 +118,8 @@ def _rows(words: list[Word], width: float) -> list[list[Word]]:
 
 
 def _typewritten(row: list[Word], margin: float, width: float) -> str:
-    parts, length, right = [], 0, -math.inf
+    parts: list[str] = []
+    length, right = 0, -math.inf
     for word in sorted(row, key=lambda word: word.left):
         spaces = 1
         if word.left - right > WORD_SPACE * width:

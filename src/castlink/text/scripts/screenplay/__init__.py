@@ -4,17 +4,19 @@ from dataclasses import replace
 
 from castlink.text.scripts.asides import cut_speech, find_asides
 from castlink.text.scripts.lines import MASK, Document, Piece, is_wrapped, mask, split_lines
-from castlink.text.scripts.screenplay.bare_headings import with_bare_headings
 from castlink.text.scripts.screenplay.body import Body, find_body
 from castlink.text.scripts.screenplay.classifier import fitted_classifier
+from castlink.text.scripts.screenplay.context import correct_in_context
 from castlink.text.scripts.screenplay.furniture import REVISION_MARK
+
+LONG_HEADING = 40  # characters
 
 
 def cut_screenplay(document: Document) -> Document:
     masked = mask(REVISION_MARK, document.masked)
     body = find_body(split_lines(masked))
     wrapped = is_wrapped(body.lines)
-    paragraphs = with_bare_headings(_paragraphs(body, masked, wrapped), masked)
+    paragraphs = correct_in_context(_paragraphs(body, masked, wrapped), masked)
     if wrapped:
         # A typed page gives each line one type, so a direction within a line of speech only drops out of the words.
         masked = _without_asides(masked, paragraphs)
@@ -29,15 +31,27 @@ def _paragraphs(body: Body, masked: str, wrapped: bool) -> list[Piece]:
     pieces: list[Piece] = []
     may_continue = False
     types = fitted_classifier().predict(body.lines, body.is_break)
-    for line, ruled, kind in zip(body.lines, body.breaks, types, strict=True):
+    for index, (line, ruled, kind) in enumerate(zip(body.lines, body.breaks, types, strict=True)):
         continues = may_continue and not ruled and not line.gap and pieces[-1].type == kind
-        if continues and masked[pieces[-1].end : line.begin].isspace():
+        if (continues or (kind == "description" and _ends_heading(body, index))) and masked[
+            pieces[-1].end : line.begin
+        ].isspace():
             pieces[-1] = pieces[-1]._replace(end=line.end)
         else:
             pieces.append(ruled or Piece(kind, line.begin, line.end))
         is_closed = kind == "speaker" or (kind == "parenthetical" and line.text.endswith(")"))
         may_continue = wrapped and not ruled and not is_closed
     return pieces
+
+
+def _ends_heading(body: Body, index: int) -> bool:
+    """Whether a line is the rest of a heading too long for one: in capitals, right under it, with space below."""
+    if not 0 < index < len(body.lines) - 1 or body.breaks[index]:
+        return False
+    above, line, below = body.lines[index - 1 : index + 2]
+    heading = body.breaks[index - 1]
+    is_long = heading is not None and heading.type == "heading" and len(above.text) >= LONG_HEADING
+    return is_long and line.text.isupper() and not line.gap and below.gap > 0
 
 
 def _without_asides(masked: str, pieces: list[Piece]) -> str:

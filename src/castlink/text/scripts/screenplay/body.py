@@ -14,6 +14,7 @@ from castlink.text.scripts.lines import Line, Piece, plain, single_spaced
 from castlink.text.scripts.screenplay.dual import find_dual_dialogue
 from castlink.text.scripts.screenplay.furniture import find_furniture, without_scene_numbers
 
+RIGHT_MARGIN = 45  # columns: only transitions are set so far in
 MAX_NUMBERED_HEADING_WORDS = 8
 
 
@@ -53,7 +54,8 @@ def _typed_by_rule(line: Line, numbered: bool, under_cue: bool) -> Piece | None:
         return None  # "Act one." and "Scene two." can be said
     if is_scene_heading(text):
         return Piece("heading", line.begin, line.end, opens_scene=True)
-    if is_transition(text):
+    set_right = line.indent >= RIGHT_MARGIN and line.gap and text.isupper() and text.endswith(":")
+    if is_transition(text) or (set_right and not is_shot(text)):
         return Piece("transition", line.begin, line.end)
     if is_act_title(text) and text[0].isupper() and (text.isupper() or text[-1] != "."):
         return Piece("other", line.begin, line.end, opens_scene=True)

@@ -68,8 +68,9 @@ def _cue_bonus(text: str) -> float:
     """What a rule knows better than the network: "ANA (V.O.)" is a cue; a sentence or a scanner's specks are not."""
     name = text[:MAX_PHRASE_LENGTH].partition("(")[0].strip()
     is_sentence = name.endswith((".", "!", "?", ",")) and not is_capitals(name)
-    is_specks = 2 * sum(map(str.isalpha, name)) < max(1, len(name.replace(" ", "")))
-    if is_sentence or is_specks or name.count(" ") >= 2 * MAX_CUE_WORDS:
+    if is_sentence or name.count(" ") >= 2 * MAX_CUE_WORDS:
+        return _IMPOSSIBLE
+    if 2 * sum(map(str.isalpha, name)) < max(1, len(name) - name.count(" ")):
         return _IMPOSSIBLE
     return _EXTENSION_BONUS * (text.endswith(")") and name.isupper() and has_cue_extension(text))
 

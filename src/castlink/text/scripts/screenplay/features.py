@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ NEIGHBOURS = (-1, 1, 2)  # the lines whose features stand beside a line's own
 NEARBY_SAMPLES = 9  # text taken from a PDF changes its margins from page to page
 MAX_PARENTHETICAL_LINES = 8
 
-_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[?!]")
+_TOKEN = re.compile(rb"[a-z]+(?:'[a-z]+)?|[?!]")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _SECOND_PERSON = re.compile(r"\b[Yy]our?\b")
 
@@ -24,7 +25,7 @@ Array = NDArray[np.float32]
 
 def word_keys(text: str) -> list[int]:
     """Checksums of a line's words, by which the weights know them."""
-    return [zlib.crc32(token.encode()) for token in _TOKEN.findall(text.lower().replace("’", "'"))]
+    return list(map(zlib.crc32, _TOKEN.findall(text.lower().replace("’", "'").encode(errors="replace"))))
 
 
 def describe(lines: list[Line], is_break: Sequence[bool], spokenness: Mapping[int, float]) -> Array:
@@ -39,8 +40,10 @@ def describe(lines: list[Line], is_break: Sequence[bool], spokenness: Mapping[in
     capitals = np.array([is_capitals(name or text[:200]) for name, text in zip(names, texts, strict=True)])
     is_cue = _plain_cues(capitals, repeats, names) & ~_shifted(breaks, 1)
     cast_words = {word for name, cue in zip(names, is_cue, strict=True) if cue for word in name.lower().split()}
-    shapes = np.array([_shape(text, name, cast_words) for text, name in zip(texts, names, strict=True)])
-    words = np.array([sum(spokenness.get(key, 0.0) for key in word_keys(text)) for text in texts])
+    shapes = np.array(
+        [_shape(text, name, cast_words) for text, name in zip(texts, names, strict=True)], dtype=np.float32
+    )
+    words = np.array([sum(map(spokenness.get, word_keys(text), repeat(0.0))) for text in texts])
     in_brackets = _in_brackets(texts, is_cue | breaks)
     own = np.column_stack([
         shapes,
@@ -85,7 +88,7 @@ def _shape(text: str, name: str, cast_words: set[str]) -> tuple[float, ...]:
         bool(_FIRST_PERSON.search(text)),
         bool(_SECOND_PERSON.search(text)),
         len(words) > 1 and words[1].endswith("s"),
-        not text.isupper() and any(len(word) > 2 and word.isupper() for word in words),
+        not text.isupper() and any(len(word) > 2 for word in filter(str.isupper, words)),
     )
 
 

@@ -12,8 +12,8 @@ REVISION_MARK = re.compile(r"(?<![^\s])\*+(?=\w{0,5}[ \t]{0,200}(?:[\r\n]|\Z))(?
 MIN_PAGES = 3  # on which a line must recur to be a running header
 MIN_LINES_A_PAGE = 12
 
-_SCENE_NUMBER = r"[A-Z]{0,2}\d{1,4}(?:[.-]\d{1,3})?[A-Z]{0,3}\.?"
-_NUMBERED = re.compile(rf"({_SCENE_NUMBER})\)?(\s+)(?=\S)")
+_SCENE_NUMBER = r"[A-Z]{0,2}\d{1,4}(?:[.-]\d{1,3})?[A-Za-z]{0,3}\.?"
+_NUMBERED = re.compile(rf"({_SCENE_NUMBER}|[A-Z](?=\)))\)?(\s+)(?=\S)")
 _TRAILING_NUMBER = re.compile(rf"(?<=\s\s){_SCENE_NUMBER}$")
 _PAGE_NUMBER = re.compile(
     r"(?:p(?:age|g)?\.? ?)?[-(\[ ]{0,3}\d{1,3}(?:-\d+)?[A-Z]?(?: (?:of|/) \d+)?[-.)\] ]{0,3}", re.I
