@@ -37,7 +37,7 @@ def save_again(name, folder):
     subprocess.run([*ffmpeg, "-i", CLIP, *FORMS[name].split(), path], check=True)
     if name == "rotated.mp4":
         sideways = path.rename(folder / "sideways.mp4")
-        subprocess.run([*ffmpeg, "-display_rotation", "90", "-i", sideways, "-c", "copy", path], check=True)
+        subprocess.run([*ffmpeg, "-i", sideways, "-c", "copy", "-metadata:s:v", "rotate=90", path], check=True)
     return path
 
 
@@ -56,7 +56,7 @@ def report(name, footage, original, points):
     mixed = sum(len(names) > 1 for names in gold_names(tracks, points).values())
     print(
         f"{name:20} cuts {error:>6}, {len(tracks)} tracks ({mixed} mixed), "
-        f"recall {sum(a is not None for a, _ in pairs)}/{len(points)}, cosine with the original {np.median(cosines):.2f}"
+        f"recall {sum(a is not None for a, _ in pairs)}/{len(points)}, cosine to original {np.median(cosines):.2f}"
     )
 
 

@@ -15,9 +15,10 @@ import numpy as np
 from castlink.errors import InputError
 from castlink.files import StrPath, check_file
 from castlink.footage import Footage, Shot, Track
+from castlink.media import open_media
 from castlink.progress import progress_bar
 from castlink.span import Span
-from castlink.video.container import open_media, picture_stream, probe
+from castlink.video.container import picture_stream, probe
 from castlink.video.decoding import TICK, WHOLE, Decoder
 from castlink.video.faces import Embedder, unit
 from castlink.video.following import Trail
@@ -64,7 +65,7 @@ def _pool(workers: int) -> Iterator[Executor]:
     """Threads that drop their waiting jobs on Ctrl-C. OpenCV's own threads would only compete with them."""
     opencv_threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers, "faces")
     try:
         yield pool
     finally:

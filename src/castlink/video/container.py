@@ -1,7 +1,6 @@
-"""Opening a media file, and refusing quickly what is not a whole one."""
+"""What a media file holds, and refusing quickly what is not a whole one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from fractions import Fraction
 
 import av
@@ -9,30 +8,19 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from castlink.errors import InputError
-from castlink.files import StrPath, check_file
+from castlink.files import StrPath
 from castlink.footage import Media
+from castlink.media import open_media, start_time
 
 TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}  # FFmpeg would draw these as a terminal's screen
 PLAYLIST_FORMATS = {"hls", "dash", "concat", "imf"}
 # These state their length in a header, so a file that ends sooner has lost its tail.
 FORMATS_WITH_LENGTH = {"mov", "matroska", "avi", "flv", "asf", "mxf", "flac"}
 MISSING_SECONDS, MISSING_SHARE = 1.0, 0.02  # a header may overstate the length by the larger of these
+FORMATS_TIMED_FROM_ZERO = {"matroska", "flv"}  # their length may count from timestamp zero, not the first frame
+SECOND_LOOK = 60  # seconds before the end; in some formats a seek to the very end finds nothing
 MAX_PIXELS = 8192 * 4320
 PACKETS_TO_FIRST_FRAME = 600  # a recording may begin well before its first key frame
-
-
-@contextmanager
-def open_media(path: StrPath) -> Iterator[InputContainer]:
-    file = check_file(path).resolve()
-    try:
-        container = av.open(f"file:{file}", options={"protocol_whitelist": "file"})
-    except av.FFmpegError as error:
-        with file.open("rb") as data:
-            is_mp4 = data.read(8).endswith(b"ftyp")
-        cause = "the video is truncated: its index is missing" if is_mp4 else "this is not a video or sound file"
-        raise InputError(path, cause) from error
-    with container:
-        yield container
 
 
 def picture_stream(container: InputContainer) -> av.VideoStream | None:
@@ -41,11 +29,6 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
     return max(
         films, key=lambda s: s.codec_context.width * s.codec_context.height if s.codec_context else 0, default=None
     )
-
-
-def start_time(container: InputContainer) -> float:
-    """The timestamp that a player shows as zero."""
-    return (container.start_time or 0) / av.time_base
 
 
 def pixel_aspect(stream: av.VideoStream) -> Fraction:
@@ -113,15 +96,21 @@ def _duration(path: StrPath) -> float:
             return stated
         if kind == "avi" and (stream := picture_stream(container)) and stream.time_base:
             stated = max(stated, float(stream.frames * stream.time_base))  # FFmpeg shortens a truncated AVI's.
-        if kind == "matroska":  # Its length counts from timestamp zero, not from the first frame.
-            stated -= max(start_time(container), 0) if stated > start_time(container) else 0
-        with suppress(av.FFmpegError):
-            container.seek(int((start_time(container) + stated) * av.time_base))
-        reached = _last_time(container)
-    if stated - reached > max(MISSING_SECONDS, MISSING_SHARE * stated):
-        where = f"at {reached:.0f} s of" if reached else "before the end of"
-        raise InputError(path, f"the file is truncated: it stops {where} its {stated:.0f} s; copy or download it again")
-    return stated
+        zero = start_time(container)
+        if kind in FORMATS_TIMED_FROM_ZERO and 0 < zero < stated:
+            stated -= zero
+    slack = max(MISSING_SECONDS, MISSING_SHARE * stated)
+    reached = 0.0
+    for lead in (0, SECOND_LOOK):
+        with open_media(path) as container:
+            if lead < stated:
+                with suppress(av.FFmpegError):
+                    container.seek(int((zero + stated - lead) * av.time_base))
+            reached = max(reached, _last_time(container))
+        if reached >= stated - slack:
+            return reached if reached > stated + slack else stated
+    where = f"at {reached:.0f} s of" if reached else "before the end of"
+    raise InputError(path, f"the file is truncated: it stops {where} its {stated:.0f} s; copy or download it again")
 
 
 def _last_time(container: InputContainer) -> float:

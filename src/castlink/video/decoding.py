@@ -13,16 +13,18 @@ import av
 from av.container import InputContainer
 
 from castlink.files import StrPath
+from castlink.media import open_media, start_time
 from castlink.span import Span
-from castlink.video.container import open_media, picture_stream, pixel_aspect, start_time
+from castlink.video.container import picture_stream, pixel_aspect
 from castlink.video.picture import Display, Frame
 
 log = logging.getLogger(__name__)
 
 WHOLE = Span(0.0, math.inf)
-# These store frames in decoding order with no times of display, so the order of the decoder's output must supply them.
-UNTIMED_FORMATS = {"avi", "h264", "hevc", "m4v", "mpegvideo"}
+RAW_FORMATS = {"h264", "hevc", "m4v", "mpegvideo"}  # these can only be read from their start
+UNTIMED_FORMATS = {"avi", *RAW_FORMATS}  # these say when to decode a frame, but not when to show it
 SKIPPING_RATE = 20  # below this many frames a second there are none to spare
+AVI_LEAD = 0.5  # seconds by which a key frame there may be shown later than it is decoded
 TICK = 1e-4  # times closer than this are one
 
 
@@ -63,9 +65,9 @@ class Decoder:
             skips = can_skip and due is not None and (self.skipping or due < window.start - TICK)
             self._stream.codec_context.skip_frame = "NONREF" if skips else "DEFAULT"
             for frame in self._frames(packet, max(time, 0.0)):
-                stamp = waiting[0] if self._untimed and waiting else self._time(frame.pts)
+                stamp = self._shown_at(frame)
                 time = stamp if stamp is not None and stamp > time else time + self._interval
-                follows_gap = bool(waiting) and waiting[0] < time - TICK
+                follows_gap = can_skip and bool(waiting) and waiting[0] < time - TICK
                 while waiting and waiting[0] < time + TICK:
                     heapq.heappop(waiting)
                 self.end = max(self.end, time + TICK)
@@ -83,6 +85,13 @@ class Decoder:
         base = self._stream.time_base
         return None if stamp is None or base is None else stamp * base.numerator / base.denominator - self._zero
 
+    def _shown_at(self, frame: av.VideoFrame) -> float | None:
+        if not self._untimed:
+            return self._time(frame.pts)
+        # A frame carries the time of the packet that pushed it out of the decoder, a fixed number of frames late.
+        pushed = self._time(frame.dts)
+        return None if pushed is None else pushed - self._stream.video_delay * self._interval
+
     def _duration(self, packet: av.Packet) -> float:
         return float(packet.duration * packet.time_base) if packet.duration and packet.time_base else self._interval
 
@@ -98,8 +107,8 @@ class Decoder:
 
     def _packets(self, start: float) -> Iterator[av.Packet]:
         """The packets from a key frame at or before `start`, then the empty one that drains the decoder."""
-        if start > 0 or not self._at_start:
-            self._seek(self._seek_target(start))
+        if (start > 0 or not self._at_start) and self._container.format.name not in RAW_FORMATS:
+            self._seek(self._seek_target(start - AVI_LEAD if self._untimed else start))
         self._at_start = False
         try:
             yield from (packet for packet in self._container.demux(self._stream) if packet.size)
@@ -120,11 +129,11 @@ class Decoder:
                     if packet.is_keyframe:
                         return time - lead
             lead = max(2 * lead, 1.0)
-        return -1.0  # The first key frame is decoded before time zero.
+        return 0.0 if self._untimed else -1.0  # Where times are those of display, decoding starts before zero.
 
     def _seek(self, time: float) -> None:
         assert self._stream.time_base
-        with suppress(av.FFmpegError):  # A raw stream cannot seek, and is read from where it stands.
+        with suppress(av.FFmpegError):  # The frames' own times then say where it stands.
             self._container.seek(round((self._zero + time) / self._stream.time_base), stream=self._stream)
 
     def warn_of_damage(self, path: StrPath) -> None:

@@ -1,6 +1,7 @@
 """The pretrained models: YuNet finds faces (Wu, Peng and Yu, 2023) and SFace tells them apart (Zhong et al., 2021)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -16,12 +17,15 @@ EVEN_ODDS = 0.66  # the score at which a detection is as often false as true
 SAME_FACE = 0.3  # intersection over union
 
 
+_load = lru_cache(maxsize=2)(Network)  # A series or a folder of stills loads each network once.
+
+
 class YuNet:
     height = 288
     patience = 0.5
 
     def __init__(self, path: Path) -> None:
-        self._network = Network(path)
+        self._network = _load(path)
 
     def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
         return [self._detect(image) for image in images]
@@ -57,7 +61,7 @@ class SFace:
     views = 3
 
     def __init__(self, path: Path) -> None:
-        self._network = Network(path)
+        self._network = _load(path)
 
     def describe(self, face: Face) -> Embedding:
         (vector,) = self._network(face.registered().transpose(2, 0, 1).astype(np.float32, order="C")).values()

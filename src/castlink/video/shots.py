@@ -65,7 +65,7 @@ class CutFinder:
         while self._next < len(self._frames):
             self._judge()
         if self._dissolve:
-            self._add_gradual(self._dissolve[1])
+            self._add_gradual(self._dissolve[1], REACH)
 
     def _judge(self) -> None:
         index, frame = self._next, self._frames[self._next]
@@ -111,13 +111,13 @@ class CutFinder:
             self._black.append(frame.time)
         elif frame.level > LIT:
             if self._black:
-                self._add_gradual(self._black[len(self._black) // 2])
+                self._add_gradual(self._black[len(self._black) // 2], FLASH)
             self._was_lit, self._black = True, []
 
     def _watch_for_dissolve(self, index: int) -> None:
         time = self._times[index]
         if self._dissolve and time > self._dissolve[1] + REACH:
-            self._add_gradual(self._dissolve[1])
+            self._add_gradual(self._dissolve[1], REACH)
             self._dissolve = None
         error = min(self._dissolve_error(index, reach) for reach in DISSOLVE_REACHES)
         if error < (self._dissolve[0] if self._dissolve else DISSOLVE_ERROR):
@@ -140,8 +140,8 @@ class CutFinder:
         two_pictures = weaker > 2 * FLAT and correlation(first, last) < UNRELATED
         return error if two_pictures and residual(first, last) > 2 * CUT_SHARE * stronger else 1.0
 
-    def _add_gradual(self, time: float) -> None:
-        """Add the middle of a fade or dissolve, unless a change close by already stands for it."""
+    def _add_gradual(self, time: float, near: float) -> None:
+        """Add the middle of a fade or dissolve, unless a change within `near` seconds already stands for it."""
         place = bisect_left(self.cuts, time)
-        if all(abs(time - cut) > FLASH for cut in self.cuts[max(place - 1, 0) : place + 1]):
+        if all(abs(time - cut) > near for cut in self.cuts[max(place - 1, 0) : place + 1]):
             self.cuts.insert(place, time)
