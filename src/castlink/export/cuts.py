@@ -96,7 +96,7 @@ def _embedded_timecode(video: Path | None) -> str | None:
     """Masters and camera files seldom start at zero, and editors find their frames by this."""
     if not (video and video.is_file()):
         return None
-    from castlink.video.container import open_media
+    from castlink.media import open_media
 
     with open_media(video) as container:
         for tags in (container.metadata, *(stream.metadata for stream in container.streams)):

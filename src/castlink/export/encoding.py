@@ -14,9 +14,10 @@ from castlink.errors import InputError
 from castlink.export import sound
 from castlink.files import replacing
 from castlink.footage import Media
+from castlink.media import open_media, start_time
 from castlink.span import Span
 from castlink.video import Frame, frames
-from castlink.video.container import open_media, picture_stream, start_time
+from castlink.video.container import picture_stream
 from castlink.video.decoding import UNTIMED_FORMATS
 
 TIME_BASE = Fraction(1, 90_000)  # frames keep their own times, so a varying rate stays in step with the sound
@@ -33,10 +34,10 @@ def write_movie(
     windows: Sequence[Span],
     path: Path,
     *,
-    advance: Callable[[float], object],
+    report: Callable[[float], object],
     paint: Callable[[Frame], None] | None = None,
 ) -> None:
-    """Encode at the size that `media` gives. `paint` draws on each frame, and `advance` is told of the seconds done."""
+    """Encode at the size that `media` gives. `paint` draws on each frame, and `report` is told the seconds done."""
     if path.suffix.lower() not in CODECS:
         raise InputError(path, f"a video's name must end in one of {', '.join(CODECS)}")
     picture_codec, options, sound_codec = CODECS[path.suffix.lower()]
@@ -44,7 +45,7 @@ def write_movie(
         picture = _add_picture(output, picture_codec, options, media) if media.width else None
         samples = chain.from_iterable(sound.stereo(source, window) for window in windows)
         soundtrack = _Soundtrack(output, sound_codec, samples) if media.has_audio else None
-        reformatter, reached = VideoReformatter(), 0.0
+        reformatter = VideoReformatter()
         for time, frame in _joined(source, windows):
             assert picture
             if paint:
@@ -55,15 +56,14 @@ def write_movie(
             output.mux(picture.encode(image))
             if soundtrack:
                 soundtrack.write_until(time)
-            advance(time - reached)
-            reached = time
+            report(time)
         if soundtrack:
             soundtrack.finish()
         if picture:
             output.mux(picture.encode())
 
 
-def rewrap(source: Path, media: Media, path: Path, *, advance: Callable[[float], object]) -> bool:
+def rewrap(source: Path, media: Media, path: Path, *, report: Callable[[float], object]) -> bool:
     """Copy the picture into an MP4 untouched, which is many times quicker than encoding. False if it cannot be done."""
     with open_media(source) as container:
         stream = picture_stream(container)
@@ -72,7 +72,6 @@ def rewrap(source: Path, media: Media, path: Path, *, advance: Callable[[float],
         if (stream.codec_context.name, stream.codec_context.pix_fmt) != ("h264", "yuv420p"):
             return False
         zero = round(start_time(container) / stream.time_base)
-        reached = 0.0
         try:
             with replacing(path) as scratch, av.open(f"file:{scratch.absolute()}", "w") as output:
                 copy = output.add_stream_from_template(stream)
@@ -80,17 +79,15 @@ def rewrap(source: Path, media: Media, path: Path, *, advance: Callable[[float],
                 soundtrack = _Soundtrack(output, "aac", samples) if media.has_audio else None
                 for packet in (packet for packet in container.demux(stream) if packet.size):
                     packet.pts, packet.dts = (None if at is None else at - zero for at in (packet.pts, packet.dts))
-                    time = max(float((packet.pts or 0) * stream.time_base), reached)
+                    time = float((packet.dts or 0) * stream.time_base)
                     packet.stream = copy
                     output.mux(packet)
                     if soundtrack:
                         soundtrack.write_until(time)
-                    advance(time - reached)
-                    reached = time
+                    report(time)
                 if soundtrack:
                     soundtrack.finish()
         except av.FFmpegError:  # An MP4 is stricter about timestamps than most containers.
-            advance(-reached)
             return False
     return True
 

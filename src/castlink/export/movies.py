@@ -34,4 +34,4 @@ def _write(
     assert result.sources.video
     source = (folder / result.sources.video).resolve()
     with progress_bar("Encoding", sum(window.duration for window in windows)) as bar:
-        write_movie(source, probe(source), windows, path, advance=bar.update, paint=paint)
+        write_movie(source, probe(source), windows, path, report=lambda done: bar.update(done - bar.n), paint=paint)

@@ -8,8 +8,8 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from castlink.media import open_media, start_time
 from castlink.span import Span
-from castlink.video.container import open_media, start_time
 
 RATE = 48_000
 DRIFT = RATE // 20  # timestamps are coarser than samples, so only a larger jump is a gap in the sound

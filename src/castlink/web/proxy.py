@@ -42,13 +42,13 @@ class Proxy:
         for older in self._path.parent.glob(f"*.{self._kind}"):  # of another version, or left by a killed server
             older.unlink()
         media = self._media
-        if self._kind == "mp4" and rewrap(self._video, media, self._path, advance=self._advance):
+        if self._kind == "mp4" and rewrap(self._video, media, self._path, report=self._note):
             return
         scale = min(SHORTER_SIDE / (min(media.width, media.height) or 1), 1.0)
         small = replace(media, width=round(media.width * scale), height=round(media.height * scale))
-        write_movie(self._video, small, [Span(0.0, media.duration)], self._path, advance=self._advance)
+        write_movie(self._video, small, [Span(0.0, media.duration)], self._path, report=self._note)
 
-    def _advance(self, seconds: float) -> None:
+    def _note(self, seconds_done: float) -> None:
         if self._cancelled.is_set():
             raise CancelledError
-        self._seconds_done += seconds
+        self._seconds_done = max(seconds_done, 0.0)
