@@ -1,4 +1,4 @@
-"""Subtitles put out of step and brought back, against ffsubsync if it is on the PATH.
+"""Subtitles put out of step and brought back, against ffsubsync (with its splits on) if it is on the PATH.
 
 The clips are real. The programmes are simulated: an episode's real cue times, filled with read speech.
 """
@@ -154,7 +154,7 @@ def compare(name, sound, cues, folder):
     if shutil.which("ffsubsync"):
         sound = Path(shutil.copy(sound, folder / f"peer{sound.suffix}"))
         ffsubsync(sound, cues, folder, "--serialize-speech")
-        rows["ffsubsync"] = [ffsubsync(folder / "peer.npz", version, folder) for version in wrong]
+        rows["ffsubsync"] = [ffsubsync(folder / "peer.npz", version, folder, "--split-penalty") for version in wrong]
     for tool, results in rows.items():
         print(f"{name:24}{tool:10}" + "".join(f"{share_in_place(found, cues):11.1%}" for found in results), flush=True)
 

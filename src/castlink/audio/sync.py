@@ -30,6 +30,7 @@ IN_SYNC = 0.3  # seconds; subtitlers' habits differ by this much
 TRUST = 0.2  # for each cue left where it is, so that a slightly better fit never adds up to a reason to move
 SHIFT_COST = 3.0
 OVERLAP_COST = 8.0  # for a break that lays cues over earlier ones, as when the video lacks a scene
+DROWNING_COST, DROWNED = 3.0, -0.2  # to begin a run of cues that cannot be heard, and the score of each
 OVERLAP_ALLOWED = 0.5  # seconds
 LEAST_EVIDENCE = 2.0  # beyond all costs
 FEWEST_CUES = 4
@@ -72,18 +73,25 @@ def _best_timing(fit: Fit, scale: float) -> _Timing:
     gaps = fit.gaps[1:].clip(0, 2 * REACH) * scale
     break_costs = np.log((1 + gaps).sum() / (1 + gaps))
     room = np.minimum((gaps + OVERLAP_ALLOWED) / step, count - 1).astype(int)
+    resume_costs = shift_costs.clip(min=SHIFT_COST)  # After a break, an offset of zero is no likelier than another.
     trust = np.float32(TRUST) * ((fit.offsets == 0) & (scale == 1))
 
-    rows = (scores + trust for scores in fit.scores(scale))
-    totals = next(rows) - shift_costs
+    rows = fit.scores(scale)
+    totals = next(rows) + trust - shift_costs
+    drowned = -shift_costs - DROWNING_COST
     trail = []
     for scores, cost, steps in zip(rows, break_costs, room, strict=True):
         records = np.maximum.accumulate(totals)
         before_break = np.concatenate([records[steps:], np.full(steps, records[-1])])
         overlaps = before_break < records[-1] - OVERLAP_COST
-        after_break = np.maximum(before_break, records[-1] - OVERLAP_COST) - shift_costs - np.float32(cost)
-        trail.append(np.packbits([after_break > totals, overlaps, totals == records], axis=1))
-        totals = np.maximum(totals, after_break) + scores
+        after_break = np.maximum(before_break, records[-1] - OVERLAP_COST) - resume_costs - np.float32(cost)
+        broke = after_break > totals
+        trail.append(np.packbits([broke, overlaps, totals == records], axis=1))
+        # Misfits come in runs, under music or in whispers. Such a run costs little, or cues would move to flee it.
+        drowned = np.maximum(drowned, totals - DROWNING_COST)
+        drowned[broke] = -np.inf
+        drowned += np.where(scores == fit.outside, scores, np.float32(DROWNED))
+        totals = np.maximum(np.maximum(totals, after_break) + scores + trust, drowned)
 
     path = [int(totals.argmax())]
     for bits, steps in zip(reversed(trail), room[::-1], strict=True):

@@ -1,6 +1,7 @@
 """Words from speech. Whisper hears only what the detector took for speech, packed to fill its window."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,12 +15,12 @@ from castlink.audio.whisper_weights import find_whisper
 from castlink.files import StrPath
 from castlink.models import Models
 from castlink.progress import progress_bar
-from castlink.sound import Speech, Transcript
+from castlink.sound import SPEECH_RATE, Speech, Transcript
 from castlink.span import Span
 
 LONGEST_PIECE = 15.0  # seconds
 MARGIN = 0.4  # seconds heard on either side of a turn
-UNHEARD_END = 3.0  # When Whisper stops more seconds than this before the end, it listens to the rest again.
+UNHEARD_SPEECH = 1.2  # When Whisper stops with more seconds of speech than this to go, it listens to the rest again.
 BATCH = 4  # windows; the decoder reads all its weights for each token, however many windows share them
 
 
@@ -42,20 +43,21 @@ def transcribe(
     name, folder = find_whisper(models)
     whisper = Whisper(folder, language)
     sounds = read_spans(read_samples(path, track), spans)
-    packs = _pack(_Piece(span.start, sound) for span, sound in zip(spans, sounds, strict=True) if len(sound))
+    pieces = (_Piece(span.start, sound) for span, sound in zip(spans, sounds, strict=True) if len(sound))
 
     words: list[Word] = []
-    unheard: list[list[_Piece]] = []
+    waiting: deque[_Piece] = deque()
     with progress_bar("Transcribing", sum(span.duration for span in spans)) as bar:
-        while batch := unheard + list(islice(packs, BATCH - len(unheard))):
-            unheard = []
+        while batch := list(islice(_pack(waiting, pieces), BATCH)):
             results = whisper.listen([np.concatenate([piece.samples for piece in pack]) for pack in batch])
+            unheard = []
             for pack, heard in zip(batch, results, strict=True):
                 words += _unpack(heard, pack)
                 rest = _after(heard[-1].end, pack) if heard and heard[-1].end > MARGIN else []
-                if _duration(rest) > UNHEARD_END:
-                    unheard.append(rest)
-            bar.update(min(sum(map(_duration, batch)) - sum(map(_duration, unheard)), bar.total - bar.n))
+                if sum(_seconds_of_speech(piece, speech) for piece in rest) > UNHEARD_SPEECH:
+                    unheard += rest
+            waiting.extendleft(reversed(unheard))
+            bar.update(min(sum(map(_duration, batch)) - _duration(unheard), bar.total - bar.n))
     cues = make_cues(sorted(words, key=lambda word: word.start), speech)
     return Transcript(tuple(cues), whisper.language if cues else None, name)
 
@@ -72,13 +74,20 @@ def _duration(pack: Sequence[_Piece]) -> float:
     return sum(piece.duration for piece in pack)
 
 
-def _pack(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
+def _seconds_of_speech(piece: _Piece, speech: Speech) -> float:
+    return float(speech.probability[speech.frames(piece.start, piece.start + piece.duration)].sum()) / SPEECH_RATE
+
+
+def _pack(waiting: deque[_Piece], coming: Iterator[_Piece]) -> Iterator[list[_Piece]]:
+    """Fill windows from the pieces that wait, and then from those to come."""
     pack: list[_Piece] = []
-    for piece in pieces:
-        if _duration(pack) + piece.duration >= WINDOW_SECONDS:
+    while piece := waiting.popleft() if waiting else next(coming, None):
+        if _duration(pack) + piece.duration < WINDOW_SECONDS:
+            pack.append(piece)
+        else:
+            waiting.appendleft(piece)
             yield pack
             pack = []
-        pack.append(piece)
     if pack:
         yield pack
 
