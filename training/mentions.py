@@ -15,7 +15,6 @@ from benchmarks.mentions import DEVELOPMENT, labelled_script
 from castlink.evaluate.mentions import GoldMention
 from castlink.files import write_file
 from castlink.mentions import Mentions
-from castlink.models import Models
 from castlink.naming.coreference.discourse import FORMS
 from castlink.naming.coreference.people import FIT_FEATURES, PRIOR_FEATURES
 from castlink.naming.coreference.ranker import WEIGHTS_FILE, Ranker, Weights
@@ -175,7 +174,7 @@ def main() -> None:
     screenplays = []
     for title in DEVELOPMENT:
         script, gold = labelled_script(title)
-        mentions = find_mentions(script, Models())
+        mentions = find_mentions(script)
         screenplays.append((mentions, right_names(script, mentions, gold)))
     save(*fit(screenplays))
 

@@ -36,11 +36,9 @@ class Traits:
     plural: bool = False  # one of several: "Ada and Ben"
     animal: bool = False
     generic: bool = False  # a word that fits nearly anybody: "man", "figure"
-    capitals: bool = False  # as screenplays write somebody who is new
     subordinate: bool = False  # outside the sentence's main clause
     aside: bool = False  # in a parenthetical of a speech
     owns_subject: bool = False  # "Her eyes close"
-    preposition: str = ""
     reach: Reach | None = None
     agent: int | None = None  # who does the action that this mention is part of
     agentless: bool = False  # that action has no written subject: "(looks at him)"

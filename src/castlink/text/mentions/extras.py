@@ -47,7 +47,11 @@ def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
             and sum(map(_is_shouted, acts)) < len(acts) / 2
         )
         articles, occurrences = usage.articles(found[0].words[-1:])
-        is_somebody = (looks_personal and acts) or pronouns >= max(2, len(acts) / 4) or is_active
+        is_somebody = (
+            (looks_personal and (pronouns or len(acts) > 1 or (acts and found[0].capitals)))
+            or pronouns >= max(2, len(acts) / 4)
+            or is_active
+        )
         if any(map(_has_age, found)) or (is_somebody and articles <= occurrences / 4):
             people.append(Person(name, (), gender_of_name(name)))
     return people
@@ -82,7 +86,7 @@ def silent_roles(phrases: Sequence[Phrase]) -> list[Person]:
         elif noun in nouns.KIN:
             is_somebody = len(acts) >= _OFTEN
         else:
-            is_somebody = recurs or nouns.is_plainly_person(noun) or found[0].capitals
+            is_somebody = nouns.is_plainly_person(noun) or len(acts) >= _OFTEN or not taken_up.isdisjoint(acts)
         if acts and is_somebody:
             name = _role_name(noun, found)
             people.append(Person(name, (), found[0].gender))
@@ -103,7 +107,7 @@ def _introduced(phrases: list[Phrase]) -> Iterator[Phrase]:
 def _role_name(noun: str, phrases: list[Phrase]) -> str:
     """The noun, after the word that mostly comes with it, if that is a noun or has capitals: "Bus Driver"."""
     before = [phrase.sentence[phrase.head - 1] for phrase in phrases if len(phrase.words) > 1]
-    if before and (word := before[0]).text.isalpha():
+    if before and (word := before[0]).text.isalpha() and word.tag != "CD":
         is_usual = sum(other.form == word.form for other in before) >= len(phrases) / 2
         if is_usual and (word.relation == "compound" or word.text[0].isupper()):
             return f"{word.text} {noun}".title()

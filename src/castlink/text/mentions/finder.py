@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from castlink.cast import Cast
 from castlink.mentions import Mentions, Traits, Turn
@@ -16,63 +17,69 @@ from castlink.text.mentions.names import Names, spelling_of
 from castlink.text.mentions.phrases import Phrase, find_phrases
 from castlink.text.mentions.reach import reach_of
 from castlink.text.mentions.reveals import apply_reveals
-from castlink.text.parsing import Parser
+from castlink.text.parsing import Annotator, Sentence, by_rule, parse
 
 _DESCRIPTIVE = ("description", "heading", "parenthetical")
 
 
-def find_mentions(script: Script, models: Models, *, scenes: Collection[int] | None = None) -> Mentions:
-    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`."""
-    return mentions_by(Parser(), script, scenes)
+def find_mentions(
+    script: Script,
+    models: Models | None = None,
+    *,
+    scenes: Collection[int] | None = None,
+    annotate: Annotator = by_rule,
+) -> Mentions:
+    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`.
 
-
-def mentions_by(parser: Parser, script: Script, scenes: Collection[int] | None = None) -> Mentions:
+    No pretrained model is read: on scripts, the rules do as well as spaCy (see docs/mentions.md).
+    """
     elements = {i: element for i, element in enumerate(script.elements) if scenes is None or element.scene in scenes}
     prose = {index: element for index, element in elements.items() if element.type in _DESCRIPTIVE}
     names = Names(script.cast, " ".join(element.text for element in prose.values()))
-    passages = parser.parse(script.text, [element.span for element in prose.values()], names.spellings)
+    passages = parse(script.text, [element.span for element in prose.values()], names.spellings, annotate)
     sentences = [sentence for passage in passages for sentence in passage]
     homes = [index for index, passage in zip(prose, passages, strict=True) for _ in passage]
+    found, cast = _find_people(sentences, [prose[home] for home in homes], names, script.cast)
 
-    names.learn_full_names(sentences)
-    strangers = silent_names(
-        [phrase for sentence in sentences for phrase in find_phrases(sentence, names)], names.usage
-    )
-    for person in strangers:
-        names.add(spelling_of(person.name), person.name)
-    found = [
-        [phrase for phrase in find_phrases(sentence, names) if _is_mention(phrase, prose[home])]
-        for sentence, home in zip(sentences, homes, strict=True)
-    ]
-    doubtful = doubtful_nouns([phrase for phrases in found for phrase in phrases])
-    found = [[p for p in phrases if p.kind != "nominal" or p.noun not in doubtful] for phrases in found]
-    kept = [phrase for phrases in found for phrase in phrases]
-    people = {person.name: person for person in script.cast}
-    people |= {person.name: person for person in strangers if person.name not in people}
-    apply_reveals(kept, Cast(tuple(people.values())))
-    people |= {person.name: person for person in silent_roles(kept) if person.name not in people}
-
-    speakers: dict[int, set[str]] = defaultdict(set)
-    for element in elements.values():
-        speakers[element.scene].update(element.speakers)
-    for phrases, home in zip(found, homes, strict=True):
-        _prefer_namesakes(phrases, speakers[prose[home].scene])
-
-    items: list[Mention] = []
-    traits: list[Traits] = []
-    for number, (phrases, home) in enumerate(zip(found, homes, strict=True)):
-        traits += _traits(phrases, prose[home], number, len(items))
-        items += (_mention(phrase, home, script.text) for phrase in phrases)
-    turns = (
+    turns = tuple(
         Turn(index, element.scene, name, element.off_screen)
         for index, element in elements.items()
         if element.type == "speaker"
         for name in element.speakers
     )
-    mentions = Mentions(
-        Cast(tuple(people.values())), tuple(items), tuple(traits), tuple(turns), {"parser": parser.name}
-    )
+    speakers: dict[int, set[str]] = defaultdict(set)
+    for turn in turns:
+        speakers[turn.scene].add(turn.name)
+    items: list[Mention] = []
+    traits: list[Traits] = []
+    for number, (phrases, home) in enumerate(zip(found, homes, strict=True)):
+        _prefer_namesakes(phrases, speakers[prose[home].scene])
+        traits += _traits(phrases, prose[home], number, len(items))
+        items += (_mention(phrase, home, script.text) for phrase in phrases)
+    mentions = Mentions(cast, tuple(items), tuple(traits), turns, {"parser": "rules on TextBlob's lexicon"})
     return replace(mentions, cast=infer_genders(mentions))
+
+
+def _find_people(
+    sentences: Sequence[Sentence], elements: Sequence[Element], names: Names, speakers: Cast
+) -> tuple[list[list[Phrase]], Cast]:
+    """The mentions of each sentence, and the cast with those who never speak."""
+    names.learn_full_names(sentences)
+    people = {person.name: person for person in speakers}
+    for person in silent_names([p for sentence in sentences for p in find_phrases(sentence, names)], names.usage):
+        people.setdefault(person.name, person)
+        names.add(spelling_of(person.name), person.name)
+    found = [
+        [phrase for phrase in find_phrases(sentence, names) if _is_mention(phrase, element)]
+        for sentence, element in zip(sentences, elements, strict=True)
+    ]
+    doubtful = doubtful_nouns(list(chain.from_iterable(found)))
+    found = [[p for p in phrases if p.kind != "nominal" or p.noun not in doubtful] for phrases in found]
+    kept = list(chain.from_iterable(found))
+    apply_reveals(kept, Cast(tuple(people.values())))
+    for person in silent_roles(kept):
+        people.setdefault(person.name, person)
+    return found, Cast(tuple(people.values()))
 
 
 def _is_mention(phrase: Phrase, element: Element) -> bool:
@@ -125,11 +132,9 @@ def _traits(phrases: Sequence[Phrase], element: Element, sentence: int, offset: 
             plural=phrase.plural,
             animal=phrase.kind == "nominal" and nouns.is_animal(head),
             generic=head in nouns.GENERIC,
-            capitals=phrase.capitals,
             subordinate=phrase.subordinate,
             aside=element.type == "parenthetical",
             owns_subject=phrase.owns_subject,
-            preposition=phrase.preposition,
             reach=reach_of(phrase),
             agent=None if agent == phrase.head else at.get(agent),
             agentless=agent is None,

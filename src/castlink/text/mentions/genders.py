@@ -5,26 +5,26 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from castlink.cast import Cast, Gender
+from castlink.cast import Cast, Gender, Person
 from castlink.mentions import Mentions
-from castlink.text.cast import gender_of_name
+from castlink.text.cast import split_title
 
 # How likely a pronoun is to mean the latest subject, somebody else close by, or somebody out of sight.
 _SUBJECT, _BYSTANDER, _ELSEWHERE = 1.0, 0.25, 0.1
-# Log odds: what a first name is worth, and what it takes to state a gender.
-_GUESS, _SURE = 4.0, 1.5
+# Log odds: what a first name is worth, what a title or the user's word is, and what it takes to state a gender.
+_GUESS, _GIVEN, _SURE = 2.5, 8.0, 1.5
 _ROUNDS = 3
 _SIGNS = {"female": 1, "male": -1, None: 0}
 
 
 def infer_genders(mentions: Mentions) -> Cast:
-    """Mean-field inference, in which a woman close by explains a "her" away. A gender that the user gave stands."""
+    """Mean-field inference, in which a woman close by explains a "her" away. Only guesses are revised."""
     contexts = defaultdict(list)
     for gender, people in _contexts(mentions):
         for name in people:
             contexts[name].append((_SIGNS[gender], people))
-    priors = {person.name: _GUESS * _SIGNS[person.gender] for person in mentions.cast}
-    open_to_doubt = [person.name for person in mentions.cast if person.gender in (None, gender_of_name(person.name))]
+    open_to_doubt = [person.name for person in mentions.cast if _is_guess(person)]
+    priors = {p.name: (_GUESS if _is_guess(p) else _GIVEN) * _SIGNS[p.gender] for p in mentions.cast}
     odds = dict(priors)
     for _ in range(_ROUNDS):
         for name in open_to_doubt:
@@ -35,6 +35,11 @@ def infer_genders(mentions: Mentions) -> Cast:
                 )
                 odds[name] += sign * math.log1p(people[name] / (others + _ELSEWHERE))
     return Cast(tuple(replace(person, gender=_decide(odds[person.name])) for person in mentions.cast))
+
+
+def _is_guess(person: Person) -> bool:
+    name = split_title(person.name)
+    return person.gender is None or (person.gender == name.gender and not name.title_gender)
 
 
 def _decide(odds: float) -> Gender | None:

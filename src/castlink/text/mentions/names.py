@@ -12,12 +12,13 @@ from castlink.cast import Cast, Gender, Person
 from castlink.text.cast import gender_of_word, vocabulary
 from castlink.text.cast.first_names import first_names
 from castlink.text.mentions.nouns import is_animal, is_person
-from castlink.text.parsing import Sentence, is_common
+from castlink.text.parsing import Sentence, is_common, usual_tag
 
 # One wrong letter in a shorter name too often gives another name.
 _SHORTEST_MISSPELT = 5
 _SHORTEST_NICKNAME = 3
 _LONGEST_NAME = 5
+_NAME_TAGS = ("NN", "JJ", "VB", "MD", "RB", "CD", "FW", "UH")
 _ARTICLES = frozenset({"the", "a", "an", "another"})
 _NO_PART = vocabulary.PARTICLES | vocabulary.QUALIFIERS | vocabulary.ROLES | vocabulary.DOTTED_TITLES
 
@@ -50,7 +51,9 @@ class Names:
         self._parts: dict[str, list[str]] = defaultdict(list)
         self.roles: dict[str, list[tuple[Spelling, str]]] = defaultdict(list)  # by head noun
         for person in cast:
-            for words in filter(None, map(spelling_of, (person.name, *person.aliases))):
+            for words in (words for words in map(spelling_of, (person.name, *person.aliases)) if words and all(words)):
+                if len(words) == 1 and not usual_tag(words[0]).startswith(_NAME_TAGS):
+                    continue  # a speaker called "I" or "Our"
                 is_role = self.usage.is_role(words)
                 if not is_role:
                     self.add(words, person.name)
@@ -67,7 +70,8 @@ class Names:
         if name not in self._whole[words]:
             self._whole[words].append(name)
         for word in words:
-            if name not in self._parts.get(word, ()) and (len(words) == 1 or self._stands_alone(word)):
+            is_part = len(words) == 1 or (len(words) < _LONGEST_NAME and self._stands_alone(word))
+            if is_part and name not in self._parts.get(word, ()):
                 self._parts[word].append(name)
 
     def knows(self, word: str) -> bool:
@@ -101,7 +105,11 @@ class Names:
 
     def _stands_alone(self, word: str) -> bool:
         """Whether one word of a longer name can stand for the person."""
-        return len(word) > 2 and word not in _NO_PART and (not is_common(word) or self.usage.has_capital(word))
+        return (
+            len(word) > 2
+            and word not in _NO_PART
+            and (not is_common(word) or word in first_names() or self.usage.has_capital(word))
+        )
 
     def _whole_at(self, sentence: Sentence, first: int) -> Name | None:
         for last in reversed(range(first, min(first + _LONGEST_NAME, len(sentence)))):
@@ -152,7 +160,7 @@ class Usage:
             self._places[word].append(place)
 
     def has_capital(self, word: str) -> bool:
-        return self._written[word.capitalize()] + self._written[word.upper()] / 4 > self._written[word]
+        return self._written[word.capitalize()] > self._written[word]
 
     def is_role(self, words: Spelling) -> bool:
         """A role takes an article, and a name does not: "the Judge", but "Hunter"."""

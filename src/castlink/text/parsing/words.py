@@ -24,6 +24,42 @@ _WORD = re.compile(
 _SPELLINGS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": "--", "–": "--", "…": "..."})
 _STOPS = frozenset(".!?")
 _PAUSES = frozenset({"...", "..", "--", "-", ":", '"', "(", ")", "[", "]"})
+_JARGON = frozenset(
+    [
+        "int",
+        "int.",
+        "ext",
+        "ext.",
+        "pov",
+        "p.o.v.",
+        "cu",
+        "c.u.",
+        "ecu",
+        "os",
+        "o.s.",
+        "vo",
+        "v.o.",
+        "oc",
+        "o.c.",
+        "bg",
+        "b.g.",
+        "fg",
+        "f.g.",
+        "sfx",
+        "vfx",
+        "fx",
+        "cgi",
+        "cont",
+        "contd",
+        "intercut",
+        "closeup",
+        "offscreen",
+        "onscreen",
+        "tv",
+        "t.v.",
+        "ok",
+    ]
+)
 # No sentence is this long; text that has lost its full stops is cut, which keeps the work linear.
 _LONGEST_SENTENCE = 120
 
@@ -74,6 +110,8 @@ def lexicon() -> dict[str, str]:
 def is_common(word: str) -> bool:
     """Whether this is an ordinary word of English, whatever else it may be."""
     tags, word = lexicon(), word.lower().rpartition("-")[2]
+    if word in _JARGON:
+        return True
     if word not in tags and tags.get(word.capitalize()) == "NNP":
         return False
     stems = (word.removesuffix(ending) for ending in ("", "s", "es", "ed", "d", "ing", "ly"))
@@ -81,7 +119,7 @@ def is_common(word: str) -> bool:
 
 
 def restore_case(sentences: Collection[Sentence], names: Collection[tuple[str, ...]]) -> None:
-    """Fill in each word's `form`. `names`, as words in lower case, are known to be names wherever they have capitals."""
+    """Fill in each word's `form`. `names`, as words in lower case, are names wherever they have capitals."""
     proper = {name[0] for name in names if len(name) == 1} | _capitalised_by_habit(sentences)
     longer = defaultdict(list)
     for name in names:
@@ -122,4 +160,8 @@ def _capitalised_by_habit(sentences: Iterable[Sentence]) -> set[str]:
             elif word.text.istitle() and len(word.text) > 1 and before.text not in _PAUSES:
                 votes[word.text.lower()] += 1
     tags = lexicon()
-    return {word for word, vote in votes.items() if vote > 0 and tags.get(word, "NN").startswith(("NN", "JJ", "MD"))}
+    return {
+        word
+        for word, vote in votes.items()
+        if vote > 0 and word not in _JARGON and tags.get(word, "NN").startswith(("NN", "JJ", "MD"))
+    }
