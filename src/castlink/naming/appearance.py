@@ -72,7 +72,7 @@ class Appearance:
     def sameness(self, members: Matrix) -> Matrix:
         """Log-odds, by looks alone, that each two clusters are one person: (k, k)."""
         shares = members * self.weights[:, None]
-        sizes = shares.sum(axis=0)
+        sizes = shares.sum(axis=0) + 1e-9
         precision = 1 / (1 / sizes + CLUSTER_BIAS * self.spread)
         sums = (shares.T @ self.faces) * (precision / sizes)[:, None]
         products = sums @ sums.T

@@ -11,6 +11,7 @@ from scipy import sparse
 from castlink.cast import Cast
 from castlink.dialogue import Dialogue, Line, Scene
 from castlink.footage import Footage, Shot, Track
+from castlink.gallery import Gallery
 from castlink.mentions import Mentions
 from castlink.script import Mention, Script
 from castlink.span import Span
@@ -29,6 +30,7 @@ class Episode:
     dialogue: Dialogue
     script: Script | None = None
     found_mentions: Mentions | None = None
+    gallery: Gallery | None = None
     pinned_tracks: Mapping[int, str | None] = field(default_factory=dict)  # the user's corrections, by index
     pinned_mentions: Mapping[int, str | None] = field(default_factory=dict)
     renamed: Mapping[str, str] = field(default_factory=dict)  # from a name in the text to its name in `cast`

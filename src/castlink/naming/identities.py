@@ -22,6 +22,7 @@ SECOND_FACE = 3.0  # cost in nats of a name on a second cluster: a disguise, a d
 INDEPENDENT_FACES = 8.0  # the text's errors repeat, so n faces give the evidence of about sqrt(this * n)
 NEVER_SURE = 0.005
 SMALLEST_CLUSTER = 1.2  # faces
+LEAST_SPLIT = 6  # faces
 BIRTHS = 12  # new clusters tried at once
 STEP = 0.75  # with whole steps, two faces that exclude each other would swap for ever
 TINY = 1e-9
@@ -67,9 +68,10 @@ class Identities:
 
     def improve(self) -> None:
         """Try new clusters, let the faces settle, and keep the clusters that are distinct people."""
+        self._split()
+        self._learn_looks()
         self._merge()
         self._propose()
-        self._learn_looks()
         self._rename()
         self._regroup()
         self._rename()
@@ -141,6 +143,19 @@ class Identities:
         names = name_marginals(scores, np.logaddexp(looks, -SECOND_FACE - SIZE_COST * division) + editing)
         self.names = (1 - NEVER_SURE) * names + NEVER_SURE * softmax(scores / 4)
 
+    def _split(self) -> None:
+        """Halve each cluster along its widest axis, in the embeddings as they came: learned looks would hide it."""
+        columns = []
+        for cluster, shares in enumerate(self.members.T):
+            inside = shares > 0.5
+            if inside.sum() >= LEAST_SPLIT:
+                side = _two_means(self._faces.embeddings[inside], self._faces.embeddings)
+                columns.append((cluster, shares * side))
+        for cluster, half in columns:
+            self.members[:, cluster] -= half
+        self.members = np.column_stack([self.members, *(half for _, half in columns)])
+        self.names = np.vstack([self.names, self.names[[cluster for cluster, _ in columns]]])
+
     def _propose(self) -> None:
         """Start new clusters at the faces that fit their own worst, each with the faces that are more like it."""
         fit = (self.members * self._appearance.likeness(self.members)).sum(axis=1)
@@ -179,3 +194,20 @@ class Identities:
 
 def _independence(sizes: Matrix) -> Matrix:
     return np.minimum(np.sqrt(INDEPENDENT_FACES / sizes), 1)
+
+
+def _two_means(sample: Matrix, points: Matrix) -> NDArray[np.bool_]:
+    """Which side `points` lie on, when two means are fitted to `sample`, starting from its principal axis."""
+    centred = sample - sample.mean(axis=0)
+    axis = centred[np.square(centred).sum(axis=1).argmax()]
+    for _ in range(8):
+        axis = centred.T @ (centred @ axis)
+        axis /= np.linalg.norm(axis) + TINY
+    middle = sample.mean(axis=0)
+    for _ in range(4):
+        side = (sample - middle) @ axis > 0
+        if side.all() or not side.any():
+            break
+        one, other = sample[side].mean(axis=0), sample[~side].mean(axis=0)
+        axis, middle = one - other, (one + other) / 2
+    return (points - middle) @ axis > 0

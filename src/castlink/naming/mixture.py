@@ -57,7 +57,7 @@ class Mixture:
                 mentions, _ = block.solve(sightings(episode, tracks))
             if number < ROUNDS - 1:
                 testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
-                people.hear(testimony.refitted(tracks) if self.refit_trust else testimony)
+                people.hear(testimony.refitted(tracks) if self.refit_trust and episode.scripted else testimony)
             yield Beliefs(
                 tracks,
                 mentions,

@@ -33,8 +33,9 @@ class Testimony:
 
     @classmethod
     def usual(cls, evidence: Sequence[Evidence], episode: Episode) -> "Testimony":
+        """A cue that was never fitted has the weight 1, so its strengths should be log-odds."""
         trust = usual_trust()["scripted" if episode.scripted else "unscripted"]
-        return cls(evidence, np.array([trust[claims.cue] for claims in evidence]))
+        return cls(evidence, np.array([trust.get(claims.cue, 1.0) for claims in evidence]))
 
     def refitted(self, labels: Matrix) -> "Testimony":
         """With the weights that best explain the names believed so far."""
@@ -63,9 +64,9 @@ class Testimony:
 
 
 def supports(evidence: Sequence[Evidence], labels: Matrix) -> Matrix:
-    """Each cue's support, (n_cues, n_tracks, n_names + 1). Two strangers need not be one person, so NULL ties nothing."""
+    """Each cue's support, (n_cues, n_tracks, n_names + 1). Two people who differ may both be NULL."""
     named = labels * (np.arange(labels.shape[1]) < labels.shape[1] - 1)
-    return np.array([claims.support(named) for claims in evidence])
+    return np.array([claims.support(named if claims.absent else labels) for claims in evidence])
 
 
 def log_softmax(scores: Matrix) -> Matrix:

@@ -17,7 +17,7 @@ from castlink.pipeline.solving import Solution
 from castlink.result import Result
 from castlink.web.page import write_page
 
-PORTRAITS_FOLDER = "faces"
+PORTRAITS_FOLDER = "portraits"
 PORTRAIT_NAME = re.compile(r"[0-9a-f]{20}\.jpg")
 
 

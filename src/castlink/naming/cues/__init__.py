@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from castlink.naming.cues import editing, references, scenes, speech
+from castlink.naming.cues import editing, gallery, references, scenes, speech
 from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
 
@@ -17,6 +17,7 @@ CUES: tuple[Cue, ...] = (
     scenes.scene_casts,
     scenes.scene_speakers,
     references.references,
+    gallery.known_faces,
     editing.shared_frames,
     editing.cuts,
     editing.backgrounds,

@@ -1,6 +1,7 @@
 """What the names that people speak say of who is there (the talk's "Naming without a screenplay")."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def persons(episode: Episode) -> tuple[Matrix, Matrix, Matrix]:
 def replies(episode: Episode, addressed: Matrix) -> Matrix:
     """Whoever is addressed is likely to speak the next line, and a little less to have spoken the last."""
     lines = episode.dialogue.lines
-    close = np.array([after.start - before.end < REPLY_GAP for before, after in zip(lines, lines[1:], strict=False)])
+    close = np.array([after.start - before.end < REPLY_GAP for before, after in pairwise(lines)])
     answers = np.zeros_like(addressed)
     answers[1:] += addressed[:-1] * close.reshape(-1, 1)
     answers[:-1] += 0.5 * addressed[1:] * close.reshape(-1, 1)
