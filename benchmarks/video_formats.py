@@ -42,9 +42,8 @@ def save_again(name, folder):
 
 
 def without_bars(track):
-    return replace(
-        track, boxes=(track.boxes * [1, 720 + 2 * BARS, 1, 720 + 2 * BARS] - [0, BARS, 0, 0]) / [1, 720, 1, 720]
-    )
+    stretch = 1 + 2 * BARS / 720
+    return replace(track, boxes=track.boxes * [1, stretch, 1, stretch] - [0, BARS / 720, 0, 0])
 
 
 def report(name, footage, original, points):

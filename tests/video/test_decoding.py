@@ -43,6 +43,13 @@ def test_times_come_from_timestamps_when_the_rate_varies(studio, tmp_path):
     assert numbered(video.frames(path)) == [(place, number / 24) for place, number in enumerate(numbers)]
 
 
+def test_joined_recordings_play_on_without_a_jump(studio, tmp_path):
+    parts = [studio.write(tmp_path / f"{n}.ts", [studio.texture(n, (96, 64))] * 48).read_bytes() for n in range(2)]
+    (tmp_path / "joined.ts").write_bytes(b"".join(parts))
+    times = [frame.time for frame in video.frames(tmp_path / "joined.ts")]
+    assert times == pytest.approx(np.arange(96) / 24, abs=0.002)
+
+
 @pytest.mark.parametrize("turns", [1, 2, 3])
 def test_rotation_is_obeyed(studio, tmp_path, turns):
     upright = studio.texture(1)

@@ -31,6 +31,11 @@ def test_cuts_fall_on_the_first_frame_of_each_shot_however_short(scenes):
     assert cuts([a] * 60 + [b] * 3 + [c] * 60 + [a] * 2) == [60, 63, 123]
 
 
+def test_a_frame_that_mixes_two_shots_makes_one_cut(scenes):
+    a, b, _ = scenes
+    assert cuts([a] * 30 + blend(a, b, 3) + [b] * 30) == [32]
+
+
 def test_a_cut_is_found_in_the_dark_and_between_black_bars(scenes):
     a, b = (np.pad(scene[8:-8, 12:-12] // 4, ((8, 8), (12, 12), (0, 0))) for scene in scenes[:2])
     assert cuts([a] * 30 + [b] * 30) == [30]

@@ -52,7 +52,7 @@ def analyse(path: StrPath, face_models: FaceModels, window: Span | None = None) 
         _scan(decoder, scanner, window, media.duration)
         decoder.warn_of_damage(path)
         end = min(window.end, decoder.end)
-        exact = {gap.end: _exact_cut(decoder, display, gap) for gap in scanner.finder.gaps}
+        exact = _exact_cuts(decoder, display, scanner.finder.gaps)
         edges = [window.start, *(exact.get(cut, cut) for cut in scanner.finder.cuts), end]
         if not scanner.shots:
             return Footage(models=face_models.names)
@@ -91,11 +91,17 @@ def _scan(decoder: Decoder, scanner: Scanner, window: Span, duration: float) -> 
         scanner.finish()
 
 
-def _exact_cut(decoder: Decoder, display: Display, gap: Span) -> float:
-    """The frame on which a cut falls, among those that were skipped."""
+def _exact_cuts(decoder: Decoder, display: Display, gaps: Sequence[Span]) -> dict[float, float]:
+    """The frame on which each cut falls among those that were skipped, by the time at which it was noticed."""
     decoder.skipping = False
-    seen = [(d.time, display.thumbnail(d.frame)) for d in decoder.decode(Span(gap.start, gap.end + 2 * TICK))]
-    return max(((difference(a, b), time) for (_, a), (time, b) in pairwise(seen)), default=(0, gap.end))[1]
+    cuts = {}
+    with progress_bar("Placing cuts", len(gaps)) as bar:
+        for gap in gaps:
+            seen = [(d.time, display.thumbnail(d.frame)) for d in decoder.decode(Span(gap.start, gap.end + 2 * TICK))]
+            changes = ((difference(before, after), time) for (_, before), (time, after) in pairwise(seen))
+            cuts[gap.end] = max(changes, default=(0, gap.end))[1]
+            bar.update()
+    return cuts
 
 
 def _assemble(scanner: Scanner, edges: Sequence[float], embedder: Embedder) -> tuple[list[Shot], list[Track]]:

@@ -7,6 +7,7 @@ Every place that any of them suggests is then examined closely, in all the pictu
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -15,20 +16,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlink.video.faces import Detection, Points, overlaps, similarity
-from castlink.video.picture import Box, Image, cut_out
+from castlink.video.likeness import FLAT, correlation, difference
+from castlink.video.picture import THUMBNAIL, Box, Image, cut_out, shrink
 
 SEARCH_STEP, CLOSE_STEP = 1.2, 1.1  # from one size of window to the next
 CLOSE_FACE, CLOSE_AREA = 52, 104  # pixels across a face, and across the area around it, when it is examined
 CLOSE_SIZES = (40, 40), (68, 68)
 # The votes (overlapping windows) at which a find is as often false as true. Skin of every shade is redder than it is
 # green, so they fall with log(red / green); a picture with no colour gets the middle figure.
-REDNESS, EVEN_VOTES = (0.12, 0.28, 0.42), (24, 10, 5)
+REDNESS, EVEN_VOTES = (0.12, 0.28, 0.42), (14, 9, 5)
 COLOURLESS = 3.0  # grey levels between a picture's red and green
 SURE_VOTES = 30  # a frontal face with so many needs no second opinion
 EYES_SHOW = 32  # pixels across the smallest face whose eyes are looked for
 EYE_FACE, EYE_AREA = 96, 38
 EYE_SIZES = (20, 20), (28, 28)
 SAME_PLACE = 0.5
+SAME_SHOT = 0.25  # correlation
 MOST_PLACES = 12
 
 
@@ -72,6 +75,13 @@ class Cascades:
         self._local = threading.local()  # A classifier holds the picture that it is searching.
 
     def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
+        # One picture can only stand for others of the same shot.
+        thumbnails = [shrink(image, THUMBNAIL) for image in images]
+        starts = [n for n, (a, b) in enumerate(pairwise(thumbnails), 1) if _is_new_shot(a, b)]
+        runs = pairwise([0, *starts, len(images)])
+        return [found for first, last in runs for found in self._detect(images[first:last])]
+
+    def _detect(self, images: Sequence[Image]) -> list[list[Detection]]:
         greys = [cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in images]
         places: list[tuple[int, Box]] = []
         for turn, view in enumerate(VIEWS):
@@ -130,6 +140,10 @@ class Cascades:
         if view.mirrored:
             boxes[:, 0] = grey.shape[1] - boxes[:, 0] - boxes[:, 2]
         return sorted(zip(map(int, votes), boxes, strict=True), key=lambda find: tuple(find[1]))
+
+
+def _is_new_shot(before: Image, after: Image) -> bool:
+    return difference(before, after) > FLAT and correlation(before, after) < SAME_SHOT
 
 
 def _even_votes(image: Image, box: Box) -> float:

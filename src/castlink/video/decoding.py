@@ -25,6 +25,8 @@ RAW_FORMATS = {"h264", "hevc", "m4v", "mpegvideo"}  # these can only be read fro
 UNTIMED_FORMATS = {"avi", *RAW_FORMATS}  # these say when to decode a frame, but not when to show it
 SKIPPING_RATE = 20  # below this many frames a second there are none to spare
 AVI_LEAD = 0.5  # seconds by which a key frame there may be shown later than it is decoded
+LEAP = 1.0  # seconds: no reordering of frames moves a time this far
+STRAY = 10.0  # a time this far ahead of the packets around it is damaged
 TICK = 1e-4  # times closer than this are one
 
 
@@ -43,6 +45,7 @@ class Decoder:
         self._zero = start_time(container)
         self._untimed = container.format.name in UNTIMED_FORMATS
         self._interval = 1 / float(stream.guessed_rate or stream.average_rate or 25)
+        self._can_skip = not self._untimed and self._interval < 1 / SKIPPING_RATE
         self._at_start = True
         self.pixel_aspect: Fraction = pixel_aspect(stream)
         self.skipping = False  # whether to leave out the frames that no other is predicted from
@@ -53,28 +56,35 @@ class Decoder:
 
     def decode(self, window: Span) -> Generator[Decoded]:
         """The frames in `window`, in the order shown."""
-        can_skip = not self._untimed and self._interval < 1 / SKIPPING_RATE
-        waiting: list[float] = []  # the times of packets whose frames have not come out
+        waiting: list[float] = []  # a heap of the times of packets whose frames have not come out
         time = -self._interval
         for packet in self._packets(window.start):
             if (due := self._time(packet.dts if self._untimed else packet.pts)) is not None:
                 heapq.heappush(waiting, due)
-                self.end = max(self.end, due + self._duration(packet))
                 if packet.is_keyframe:
                     insort(self._key_times, due)
-            skips = can_skip and due is not None and (self.skipping or due < window.start - TICK)
+            skips = self._can_skip and due is not None and (self.skipping or due < window.start - TICK)
             self._stream.codec_context.skip_frame = "NONREF" if skips else "DEFAULT"
             for frame in self._frames(packet, max(time, 0.0)):
-                stamp = self._shown_at(frame)
-                time = stamp if stamp is not None and stamp > time else time + self._interval
-                follows_gap = can_skip and bool(waiting) and waiting[0] < time - TICK
+                time = self._next_time(frame, time, waiting)
+                follows_gap = self._can_skip and bool(waiting) and waiting[0] < time - TICK
                 while waiting and waiting[0] < time + TICK:
                     heapq.heappop(waiting)
-                self.end = max(self.end, time + TICK)
+                self.end = max(self.end, time + self._duration(frame))
                 if time >= window.end - TICK:
                     return
                 if time >= window.start - TICK:
                     yield Decoded(max(time, 0.0), frame, follows_gap)
+
+    def _next_time(self, frame: av.VideoFrame, last: float, waiting: list[float]) -> float:
+        """A frame's own time, unless that is missing or absurd; then it simply follows the last."""
+        stamp = self._shown_at(frame)
+        if stamp is None:
+            return last + self._interval
+        if stamp < last - LEAP and last > 0:
+            self._can_skip = False  # Recordings were joined, so from here on frames must be counted.
+        is_stray = last > 0 and stamp > last + STRAY and any(last < due < last + LEAP for due in waiting)
+        return stamp if stamp > last and not is_stray else last + self._interval
 
     def key_time_before(self, time: float) -> float:
         """Where decoding would have to start again to reach a time that it has passed."""
@@ -92,8 +102,11 @@ class Decoder:
         pushed = self._time(frame.dts)
         return None if pushed is None else pushed - self._stream.video_delay * self._interval
 
-    def _duration(self, packet: av.Packet) -> float:
-        return float(packet.duration * packet.time_base) if packet.duration and packet.time_base else self._interval
+    def _duration(self, frame: av.VideoFrame) -> float:
+        base = self._stream.time_base
+        if self._untimed or not frame.duration or not base:
+            return self._interval
+        return frame.duration * base.numerator / base.denominator
 
     def _frames(self, packet: av.Packet, time: float) -> list[av.VideoFrame]:
         try:
