@@ -32,13 +32,19 @@ def find_speech(path: StrPath, *, track: int | str | None = None, window: Span |
 
 
 def detect(blocks: Iterable[Samples], start: float = 0.0) -> Speech:
-    probability, loudness = [np.empty(0, np.float32)], [np.empty(0, np.float32)]
+    probability: list[Matrix] = [np.empty(0, np.float32)]
+    loudness = probability.copy()
     for samples in _with_margins(blocks):
         logits = activations(features(mel_power(samples, WINDOW, HOP)), _weights())[-1]
-        probability.append(0.5 + 0.5 * np.tanh(logits / 2))
+        probability.append(sigmoid(logits))
         frames = samples[MARGIN : MARGIN + len(logits) * HOP].reshape(-1, HOP)
         loudness.append(10 * np.log10(np.einsum("ij,ij->i", frames, frames) / HOP + SILENT_POWER))
     return Speech(np.concatenate(probability), np.concatenate(loudness), start)
+
+
+def sigmoid(values: Matrix) -> Matrix:
+    """Through tanh, which cannot overflow and spares the import of SciPy."""
+    return 0.5 + 0.5 * np.tanh(0.5 * values)
 
 
 def features(power: Matrix) -> Matrix:

@@ -5,13 +5,11 @@ import importlib.util
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from castlink.audio.detector import Matrix, sigmoid
 from castlink.audio.spectrum import N_BANDS
 from castlink.errors import InputError
 from castlink.models import ModelFile, Models
-
-Matrix = NDArray[np.float32]
 
 # Its author publishes one file in two places: on the hub, and in Resemblyzer's wheel under another name.
 ENCODER = ModelFile(
@@ -59,13 +57,9 @@ class Encoder:
         for signal in spectra.transpose(1, 2, 0):
             for layer, (kernel, bias) in enumerate(zip(self._kernels, self._biases, strict=True)):
                 admit, keep, candidate, emit = np.split(kernel @ np.vstack([signal, hidden[layer]]) + bias, 4)
-                cells[layer] = _sigmoid(keep) * cells[layer] + _sigmoid(admit) * np.tanh(candidate)
-                signal = hidden[layer] = _sigmoid(emit) * np.tanh(cells[layer])
+                cells[layer] = sigmoid(keep) * cells[layer] + sigmoid(admit) * np.tanh(candidate)
+                signal = hidden[layer] = sigmoid(emit) * np.tanh(cells[layer])
         return unit_rows(np.maximum(hidden[-1].T @ self._linear + self._linear_bias, 0))
-
-
-def _sigmoid(values: Matrix) -> Matrix:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
 
 
 def unit_rows(rows: Matrix) -> Matrix:

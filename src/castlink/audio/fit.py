@@ -82,7 +82,8 @@ class Fit:
         beside = said_by(duration + after) - said_by(-before) - within
         excess = np.log((within + SLACK) / (min(float(self._spoken[cue]), duration) + SLACK))
         mismatch = np.maximum(EXCESS_WEIGHT * excess, -SHORTFALL_WEIGHT * excess)
-        return self._onsets.take(onset, count) - mismatch - QUIET_WEIGHT / LONGEST_QUIET * beside
+        mismatch += QUIET_WEIGHT / LONGEST_QUIET * beside
+        return np.subtract(self._onsets.take(onset, count), mismatch)
 
     def _against_chance(self, odds: Scores) -> Scores:
         """Scale the odds to a mean of at most one, so that unrelated cues gather no evidence, however many they are.

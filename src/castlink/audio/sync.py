@@ -33,6 +33,7 @@ OVERLAP_COST = 8.0  # for a break that lays cues over earlier ones, as when the 
 DROWNING_COST, DROWNED = 3.0, -0.2  # to begin a run of cues that cannot be heard, and the score of each
 OVERLAP_ALLOWED = 0.5  # seconds
 LEAST_EVIDENCE = 2.0  # beyond all costs
+CLEAR_FIT = 0.8  # a mean score that drifting cues do not reach, so no other speed need be tried
 FEWEST_CUES = 4
 ENOUGH_TO_DOUBT = 40  # cues
 
@@ -53,7 +54,11 @@ def synchronise(cues: Sequence[Cue], speech: Speech) -> list[Cue]:
     reach = min(max(speech.end / 3, abs(spoken[-1].start - speech.end)) + LEAST_REACH, REACH) * SPEECH_RATE
     step = int(np.ceil(2 * reach / MOST_OFFSETS))
     fit = Fit(spoken, speech, step, int(reach / step))
-    best = max((_best_timing(fit, scale) for scale in SCALES), key=lambda timing: timing.score)
+    timings = [_best_timing(fit, 1.0)]
+    if not timings[0].offsets.any() and timings[0].score > CLEAR_FIT * len(spoken):
+        return list(cues)
+    timings += [_best_timing(fit, scale) for scale in SCALES if scale != 1]
+    best = max(timings, key=lambda timing: timing.score)
 
     heard = fit.is_heard()
     unrelated = fit.outside * np.count_nonzero(~heard)  # what cues would score that have nothing to do with the sound

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from castlink.audio.decode import Samples, read_samples, read_spans
-from castlink.audio.detector import HOP, detect
-from castlink.audio.encoder import ENCODER, PACKAGE, WIDTH, Encoder, Matrix, find_voice_model, unit_rows
+from castlink.audio.detector import HOP, Matrix, detect
+from castlink.audio.encoder import ENCODER, PACKAGE, WIDTH, Encoder, find_voice_model, unit_rows
 from castlink.audio.spectrum import mel_power
 from castlink.errors import CastlinkError
 from castlink.files import StrPath

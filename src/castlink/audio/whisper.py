@@ -58,7 +58,7 @@ class Whisper:
         return [list(self._words(text, path.alignments)) for text, path in zip(texts, paths, strict=True)]
 
     def _id(self, name: str) -> int:
-        return self._tokenizer.token_to_id(f"<|{name}|>")
+        return self._tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0]
 
     def _judge_language(self, guesses: Sequence[Sequence[tuple[str, float]]], sounds: Sequence[Samples]) -> None:
         for guess, sound in zip(guesses, sounds, strict=True):
