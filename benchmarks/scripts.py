@@ -91,14 +91,15 @@ def report_speed(folder):
     for name, repeats in (("feature.txt", 1), ("ten-features.txt", 10)):
         (folder / name).write_text(text * repeats, encoding="utf-8")
     for path in (folder / "feature.txt", folder / "ten-features.txt", FORMS / "big-fish.pdf"):
-        times = []
-        for _ in range(3):
-            start = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-c", "import castlink, sys; castlink.read_script(sys.argv[1])", path], check=True
-            )
-            times.append(time.perf_counter() - start)
-        print(f"{path.name:18}{path.stat().st_size / MEGABYTE:6.2f} MB{min(times):7.2f} s")
+        wall, cpu = min(time_reading(path) for _ in range(2))
+        print(f"{path.name:18}{path.stat().st_size / MEGABYTE:6.2f} MB{wall:7.2f} s{cpu:7.2f} CPU-s")
+
+
+def time_reading(path):
+    code = "import castlink, sys, time; castlink.read_script(sys.argv[1]); print(time.process_time())"
+    start = time.perf_counter()
+    cpu = subprocess.run([sys.executable, "-c", code, path], check=True, capture_output=True).stdout
+    return time.perf_counter() - start, float(cpu)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,10 @@ def test_tables_as_spreadsheets_save_them(tmp_path, text, encoding):
 
 
 def test_a_name_a_line(tmp_path):
-    assert read_cast(saved(tmp_path, "Cast:\n\n- Zoë Holt\n  Oscar \n# later\n")).names == ["Zoë Holt", "Oscar"]
+    assert read_cast(saved(tmp_path, "The Point: cast\n\n- Zoë Holt\n  Speaker \n# later\n")).names == [
+        "Zoë Holt",
+        "Speaker",
+    ]
 
 
 def test_a_shared_alias_is_dropped_with_a_warning(tmp_path, caplog):
@@ -47,6 +50,7 @@ def test_a_shared_alias_is_dropped_with_a_warning(tmp_path, caplog):
         ("name,gender\n,f\n", "line 2: this row has no name"),
         ("name,aliases,gender\nZoë,Keeper,Zo,f\n", "line 2: this row has more cells"),
         ('name,aliases\nZoë,"Keeper\nOscar,Os\n', "line 2: a quotation mark"),
+        ("who,gender\nOscar,m\n", 'line 1: no column is headed "name"'),
         ("name,gender\n", "names nobody"),
         ("1\n00:00:01,000 --> 00:00:02,000\nHello\n", "not a name"),
         ("PK\x03\x04", "save it as CSV"),

@@ -129,6 +129,13 @@ def test_places_are_headings_where_there_are_no_others(read):
     assert texts(script, "heading") == ["LAMP ROOM", "THE BEACH"]
 
 
+def test_a_speech_resumes_after_a_description_where_the_margins_are_lost(read):
+    resumed = "In the tin.\n\nOscar looks in every cupboard of the room but the right one.\nHe sighs.\n"
+    resumed += "I said the tin, not the jar."
+    script = read(typed(indented=False).replace("In the tin.", resumed))
+    assert ("Mira", "In the tin. I said the tin, not the jar.") in speeches(script)
+
+
 def test_a_sign_is_no_speech(read):
     sign = "\n                      KEEP OUT\n               HARBOUR STAFF ONLY\n"
     assert speeches(read(typed(PARTS[:14]) + sign + typed(PARTS[14:]))) == SPEECHES

@@ -1,4 +1,5 @@
 import textwrap
+import unicodedata
 
 import pytest
 from sample_script import speeches
@@ -84,6 +85,7 @@ def test_a_line_is_cut_into_speaker_directions_and_words(read):
         "INT. SHED - DAY",
         "Opening Credits",
         "* * *",
+        "Written by A. Writer\n[Scene: The quay.]",
         "Story: A. WriterScene: The quay.",
     ],
 )
@@ -126,9 +128,32 @@ def test_pairs_groups_and_credits(read):
     assert script.cast.names == ["Mira", "Oscar", "Ivo"]
 
 
+@pytest.mark.parametrize(
+    "names", [("Producer", "Ivo's Date"), ("小林", "阿美"), ("राम", "रामा"), ("Zoe\u0308", "Анна")]
+)
+def test_names_of_other_kinds(read, names):
+    script = read("".join(f"{name}: Hello there.\n" for name in names * 3))
+    assert script.cast.names == [unicodedata.normalize("NFC", name) for name in names]
+
+
+def test_a_description_under_a_speech_without_a_full_stop(read):
+    assert ("description", "Oscar nods.") in typed_texts(
+        read("Mira: We should go home now\nOscar nods.\nOscar: Yes.\n")
+    )
+
+
 def test_a_second_paragraph_of_a_speech(read):
     text = "[Scene: A shed.]\n\n(Rain.)\n\n" + written("{}: {}", "\n\n") + "\n\nAnd you will pay for it!\n"
     assert speeches(read(text))[-1] == ("Oscar", "I will. And you will pay for it!")
+
+
+def test_a_song_in_several_paragraphs(read):
+    text = (
+        "[Scene: A shed.]\n\n(Rain.)\n\n(Wind.)\n\n"
+        + written("{}: {}", "\n\n")
+        + "\n\nThe tide is high.\n\nMira claps.\n"
+    )
+    assert typed_texts(read(text))[-2:] == [("speech", "The tide is high."), ("description", "Mira claps.")]
 
 
 def test_a_stranger_who_gives_his_name(read):

@@ -16,17 +16,18 @@ MAX_NAME_LENGTH = 100
 
 # Beside a "character" column, "name" is the actor's.
 _COLUMNS = {
-    "name": ["character", "character name", "role", "name", "names", "full name", "speaker", "person"],
+    "name": ["character", "character name", "role", "name", "names", "full name", "rolle", "nom", "nombre", "nome"],
     "aliases": ["aliases", "alias", "aka", "also known as", "other names", "nicknames", "nickname"],
     **{f"alias {number}": [f"alias {number}"] for number in range(1, 6)},
-    "gender": ["gender", "sex", "pronouns"],
+    "gender": ["gender", "sex", "pronouns", "geschlecht", "genre", "género", "sexe", "sexo"],
 }
 _GENDERS: dict[str, Gender | None] = {
-    **dict.fromkeys(["female", "f", "woman", "w", "girl", "she", "she/her"], "female"),
-    **dict.fromkeys(["male", "m", "man", "boy", "he", "he/him"], "male"),
+    **dict.fromkeys(["female", "f", "woman", "w", "weiblich", "femme", "mujer", "girl", "she", "she/her"], "female"),
+    **dict.fromkeys(["male", "m", "man", "männlich", "homme", "hombre", "boy", "he", "he/him"], "male"),
     **dict.fromkeys(["", "-", "?", "x", "u", "n/a", "na", "none", "null", "unknown", "other"]),
     **dict.fromkeys(["non-binary", "nonbinary", "nb", "they", "they/them"]),
 }
+_TITLE = re.compile(r"(?i)\b(?:cast|characters)\b")
 _BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
 
 logger = logging.getLogger(__name__)
@@ -56,9 +57,11 @@ def read_cast(path: StrPath) -> Cast:
 def _rows_without_header(sheet: Sheet) -> Iterator[Row]:
     """The name comes first; of the other cells, one may be a gender and the rest are aliases."""
     separator = max(SEPARATORS, key=lambda mark: _fit(sheet, mark))
-    for line, cells in sheet.records(separator):
+    for index, (line, cells) in enumerate(sheet.records(separator)):
         name, *others = [cell for cell in cells if cell]
-        if name.startswith("#") or name.casefold().rstrip(":") in ("cast", "cast list", "characters"):
+        if any(cell.casefold() in _COLUMNS["aliases"] + _COLUMNS["gender"] for cell in cells):
+            raise InputError(sheet.path, 'no column is headed "name"', line)
+        if name.startswith("#") or (not index and not others and _TITLE.search(name)):
             continue
         gender = next((cell for cell in reversed(others) if cell.casefold() in _GENDERS), "")
         aliases = ";".join(cell for cell in others if cell != gender)

@@ -1,6 +1,7 @@
 """A speaker label, such as "ANA & BEN (V.O.)", taken apart and matched with a cast."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -49,7 +50,7 @@ def is_off_screen(direction: str) -> bool:
 @lru_cache(maxsize=4096)
 def parse_label(label: str) -> Label:
     """The people in a label, without its extensions."""
-    label = " ".join(label[:MAX_LABEL_LENGTH].split())
+    label = " ".join(unicodedata.normalize("NFC", label[:MAX_LABEL_LENGTH]).split())
     bare = _REMARK.sub("", " ".join(_ASIDE.sub(" ", label).split()).strip(" :*^-–—"))
     bare, heard = (bare, 1) if _ANY_VOICE.fullmatch(bare) else _HEARD.subn("", bare)
     bare, voice_of = _VOICE_OF.subn("", bare)

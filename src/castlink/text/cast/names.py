@@ -9,7 +9,9 @@ from castlink.cast import Gender
 from castlink.text.cast import vocabulary
 from castlink.text.cast.first_names import first_names
 
-_WORD = re.compile(r"\d+(?:st|nd|rd)\b|[^\W\d_]+|\d+")
+# The scripts of South Asia write vowels as marks, which \w leaves out.
+_WORD = re.compile(r"\d+(?:st|nd|rd)\b|(?:[^\W\d_]|[\u0900-\u0e7f])+|\d+")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
 _WRITTEN_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 GLUED_QUALIFIER = re.compile(r"[A-Z][a-z]{3,}([A-Z]{3,})")  # "EvilRUTH"
 _VOWEL = re.compile(r"[aeiouy]|[^a-z]")
@@ -64,7 +66,7 @@ class Name(NamedTuple):
 def words_of(name: str) -> list[str]:
     folded = name.casefold()
     if not folded.isascii():
-        folded = "".join(c for c in unicodedata.normalize("NFD", folded) if not unicodedata.combining(c))
+        folded = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", folded)))
     return _WORD.findall(folded)
 
 

@@ -52,7 +52,7 @@ _CAPTION = re.compile(
 )
 _EXTENSION = re.compile(r"[(\[][^)\]]*[)\]]?|\bcont['’]?d\b\.?|\^$", re.IGNORECASE)
 _CUE_EXTENSION = re.compile(r"(?i)\(\s?(?:(?:v\.?\s?[o0]|[o0]\.?\s?[sc]|off)\b|cont)")
-_CUE_NAME = re.compile(r"(?=.*[^\W\d_])[\w'’#\"“][\w'’#\"“”.&/+,  -]*:?")
+_CUE_NAME = re.compile(r"(?=.*[^\W\d_])[\w'’#\"“][\w\u0300-\u036f\u0900-\u0e7f'’#\"“”.&/+,  -]*:?")
 _NOT_A_NAME = re.compile(r"(?:,|--|\.\.|-)$|^(?:CHAPTER|SECTION|ARTICLE|THE END|END OF)\b", re.IGNORECASE)
 _LOWER_CASE_WORD = re.compile(r"[a-z]{4}")
 _SMALL_LETTERS_OF_A_CUE = re.compile(

@@ -6,7 +6,7 @@ from castlink.text.scripts.asides import cut_speech, find_asides
 from castlink.text.scripts.lines import MASK, Document, Piece, is_wrapped, mask, split_lines
 from castlink.text.scripts.screenplay.body import Body, find_body
 from castlink.text.scripts.screenplay.classifier import fitted_classifier
-from castlink.text.scripts.screenplay.context import correct_in_context
+from castlink.text.scripts.screenplay.context import correct_in_context, with_resumed_speeches
 from castlink.text.scripts.screenplay.furniture import REVISION_MARK
 
 LONG_HEADING = 40  # characters
@@ -31,6 +31,8 @@ def _paragraphs(body: Body, masked: str, wrapped: bool) -> list[Piece]:
     pieces: list[Piece] = []
     may_continue = False
     types = fitted_classifier().predict(body.lines, body.is_break)
+    if wrapped:
+        types = with_resumed_speeches(body.lines, types)
     for index, (line, ruled, kind) in enumerate(zip(body.lines, body.breaks, types, strict=True)):
         continues = may_continue and not ruled and not line.gap and pieces[-1].type == kind
         if (continues or (kind == "description" and _ends_heading(body, index))) and masked[

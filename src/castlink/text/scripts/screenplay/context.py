@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
+from itertools import pairwise, takewhile
 
+from castlink.script import ElementType
 from castlink.text.scripts.conventions import cue_name, is_shot
-from castlink.text.scripts.lines import Piece, plain
+from castlink.text.scripts.lines import Line, Piece, plain
 
 # An ordinary feature has a heading for every five or ten speeches.
 MIN_HEADINGS_A_SPEECH = 0.01
+DESCRIPTION_WIDTH = 1.6  # in widths of a speech: 60 characters against 35
 
+_FIRST_OR_SECOND_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?)\b")
 _PLACE = re.compile(
     r"""(?:ROOM|HALL|HALLWAY|CORRIDOR|OFFICE|LOBBY|KITCHEN|HOUSE|HOME|APARTMENT|HOTEL|BUILDING|ELEVATOR|BASEMENT|GARAGE
     |STREET|ROAD|ALLEY|PARK|YARD|GARDEN|BEACH|FIELD|FOREST|WOODS|BAR|CAFE|DINER|RESTAURANT|CLUB|SHOP|STORE|SCHOOL
@@ -23,13 +27,37 @@ def correct_in_context(pieces: list[Piece], masked: str) -> list[Piece]:
     cues = Counter(cue_name(text) for text, kind in zip(texts, types, strict=True) if kind == "speaker")
     lacks_headings = types.count("heading") < MIN_HEADINGS_A_SPEECH * cues.total()
     corrected = list(pieces)
-    for index, (piece, text) in enumerate(zip(pieces[:-1], texts, strict=False)):
-        if piece.type == "speaker" and cues[cue_name(text)] == 1 and _is_sign(texts[index + 1]):
-            if types[index + 2 : index + 3] not in (["speech"], ["parenthetical"]):
-                corrected[index : index + 2] = [part._replace(type="description") for part in pieces[index : index + 2]]
+    for index, (piece, text) in enumerate(zip(pieces, texts, strict=True)):
+        if piece.type == "speaker" and cues[cue_name(text)] == 1:
+            under = list(takewhile(lambda at: types[at] in ("speech", "parenthetical"), range(index + 1, len(pieces))))
+            for at in [index, *under] if all(_is_sign(texts[at]) for at in under) else ():
+                corrected[at] = pieces[at]._replace(type="description")
         elif lacks_headings and piece.type == "description" and _is_place(text):
             corrected[index] = piece._replace(type="heading", opens_scene=True)
     return corrected
+
+
+def with_resumed_speeches(lines: list[Line], types: list[ElementType]) -> list[ElementType]:
+    """Some books let a speech go on under a description, with no new cue. Without margins, only its words show it."""
+    spoken = [line for line, kind in zip(lines, types, strict=True) if kind == "speech"]
+    if not spoken or any(line.indent for line in spoken):
+        return types
+    width = sorted(len(line.text) for line in spoken)[len(spoken) * 99 // 100]
+    starts = [at for at, line in enumerate(lines) if not at or line.gap or types[at] != types[at - 1]]
+    types = list(types)
+    for start, stop in pairwise([*starts, len(lines)]):
+        if start and types[start] == "description" and types[start - 1] == "speech" and lines[start].gap:
+            narrow = max((at + 1 for at in range(start, stop) if len(lines[at].text) > width), default=start + 1)
+            ends = [at for at in range(narrow, stop) if _ends_paragraph(lines[at - 1], lines[at], width)]
+            voiced = [at for at in range(narrow, stop) if _FIRST_OR_SECOND_PERSON.search(lines[at].text)]
+            resumes = max((at for at in ends if voiced and at <= voiced[0]), default=stop)
+            types[resumes:stop] = ["speech"] * (stop - resumes)
+    return types
+
+
+def _ends_paragraph(line: Line, below: Line, speech_width: int) -> bool:
+    room = DESCRIPTION_WIDTH * speech_width - len(line.text)
+    return line.text[-1] in ".-…" and not below.text.startswith(('"', "“")) and len(below.text.split()[0]) < room
 
 
 def _is_sign(text: str) -> bool:

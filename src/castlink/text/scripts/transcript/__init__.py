@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from castlink.text.scripts.asides import cut_speech, find_asides
 from castlink.text.scripts.lines import Document, Line, Piece, plain, single_spaced
-from castlink.text.scripts.transcript.directions import SCENE_TAG, changes_scene, cut_direction, is_marker
+from castlink.text.scripts.transcript.directions import SCENE_TAG, changes_scene, cut_direction, is_credit, is_marker
 from castlink.text.scripts.transcript.labels import Labels, find_labels
 from castlink.text.scripts.transcript.paragraphs import Paragraph, find_paragraphs
 
 __all__ = ["cut_transcript", "find_labels"]
 
 _SOUNDS_SPOKEN = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?)\b|[?!]")
+_SOUNDS_TOLD = re.compile(
+    r"^(?:He|She|They|We (?:see|hear)|Every(?:one|body)|Enter|Exit|Exeunt)\b|(?i:^(?:the )?end\b)"
+)
 _QUOTATION = re.compile(r"[\"“][^\"“”]*[\"”]")
 _PLACE = re.compile(r"\[[A-Z][^\[\].!?]{1,40}\]")
 
@@ -29,7 +32,7 @@ def cut_transcript(document: Document, lines: list[Line], labels: Labels) -> Doc
         follows_speech = bool(pieces) and pieces[-1].type in ("speech", "parenthetical")
         if label:
             pieces += _cut_turn(masked, paragraph, label)
-        elif follows_speech and brackets_directions and not paragraph.is_title and _continues_speech(text):
+        elif follows_speech and brackets_directions and not paragraph.is_title and _continues_speech(text, labels):
             pieces += cut_speech(masked, paragraph.begin, paragraph.end)
         else:
             is_title = paragraph.is_title or (brackets_places and bool(_PLACE.fullmatch(text)))
@@ -52,11 +55,13 @@ def _cut_turn(masked: str, paragraph: Paragraph, label: re.Match[str]) -> list[P
     return pieces
 
 
-def _continues_speech(text: str) -> bool:
-    """Where directions stand in brackets, a bare paragraph that says "I" or "you" is the speaker's next."""
-    if text[0] in "([" or is_marker(plain(text)) or changes_scene(text) or ":" in text[:30]:
+def _continues_speech(text: str, labels: Labels) -> bool:
+    """Where directions stand in brackets, a bare paragraph is spoken, unless it tells what somebody does."""
+    if text[0] in "([" or is_marker(plain(text)) or changes_scene(text) or ":" in text[:30] or is_credit(text):
         return False
-    return text[0].islower() or text[0] in "♪♫" or bool(_SOUNDS_SPOKEN.search(_QUOTATION.sub("", text)))
+    if text[0].islower() or _SOUNDS_SPOKEN.search(_QUOTATION.sub("", text)):
+        return True
+    return not _SOUNDS_TOLD.search(text) and not any(map(labels.is_recurring, re.findall(r"\w+", text)))
 
 
 def _brackets_places(unlabelled: list[str]) -> bool:

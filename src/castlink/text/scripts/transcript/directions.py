@@ -8,6 +8,7 @@ from castlink.text.scripts.transcript.labels import CREDIT
 
 SCENE_TAG = re.compile(r"[\[(\s]{0,5}(?:(?:new )?scene|setting|location)\s{0,3}(?:[:;–—-]|[\])]?$)", re.IGNORECASE)
 
+_BYLINE = re.compile(r"(?i)(?:written|directed|transcribed|created|teleplay|story) by\b|(?:special )?guest star")
 _CLOSE_SHOT = r"(?! (?:a |an )?(?:extreme )?(?:close|tight|long |wide|reverse))"
 _CUT = (
     r"(?:(?:we|quick|smash|jump|hard|camera|scene) )?"
@@ -43,10 +44,15 @@ def cut_direction(masked: str, begin: int, end: int, is_title: bool) -> list[Pie
         return [Piece("other", begin, end, opens_scene=True)]
     if is_title or SCENE_TAG.match(text) or is_scene_heading(bare) or is_act_title(bare):
         return [Piece("heading", begin, end, opens_scene=True)]
-    if ":" in bare[:60] and CREDIT.match(bare.partition(":")[0].strip()):
+    if is_credit(bare):
         return [Piece("other", begin, end)]
     cuts = [cut.end() for cut in _CUT_WITHIN.finditer(masked, begin, end)]
     return [_described(masked, start, stop) for start, stop in zip([begin, *cuts], [*cuts, end], strict=True)]
+
+
+def is_credit(text: str) -> bool:
+    role, colon, _ = text[:60].partition(":")
+    return bool(_BYLINE.match(text) or (colon and CREDIT.match(role.strip())))
 
 
 def changes_scene(text: str) -> bool:

@@ -10,18 +10,20 @@ from castlink.text.scripts.conventions import cue_name, is_act_title, is_capital
 from castlink.text.scripts.lines import Line, plain
 
 MAX_LABEL_WORDS = 6
-MIN_SPEECHES_WITHOUT_COLON = 3  # for a name to count as a label, where its mark could be ordinary punctuation
+SHORT_TRANSCRIPT = 20  # lines, too few for every speaker to recur
+MIN_SPEECHES_OF_DOUBTFUL_LABEL = 3  # one without a colon, or one that could be a credit
 
 _ASIDES = r"(?P<asides>(?:\s{0,5}[(\[][^()\[\]]{0,300}[)\]]){0,3})"
 _WORD = r"[^\W\d_a-z][\w'’-]{0,30}"
 _PROPER_NAME = rf"(?P<name>(?:(?i:mrs?|ms|dr|st|rev|mme)\.\s)?(?:\d\s)?{_WORD}(?:\s(?:{_WORD}|and|of|&|\#?\d+)){{0,4}})"
 _CAPITALS = r"(?P<name>(?:[A-Z]{2,3}\.\s)?[A-Z][A-Z'’-]{1,30}(?:\s(?:[A-Z][A-Z'’-]{1,30}|\#?\d|&)){0,3})"
 _COLON = re.compile(rf"(?P<name>[^\W_][^:：()\[\]!?\"“]{{0,70}}?){_ASIDES}\s{{0,5}}(?:：|:(?!//|(?<=\d:)\d))")
+_NO_MARK = re.compile(rf"{_CAPITALS}{_ASIDES}(?=\s[\"“]?(?:[A-Z]['’]?[a-z]|[AI] ))")
 _OTHER_MARKS = [
     re.compile(rf"{_PROPER_NAME}(?<!\b[DM][Rr])(?<!\bM[Rr][Ss]){_ASIDES}\x1f*\.(?!\S)"),
     re.compile(rf"{_PROPER_NAME}{_ASIDES}(?:\s{{1,5}}[-–—]{{1,2}}\s|\s?—|\t|\s{{2}}(?=\s*\S))"),
     re.compile(rf"[\[<]{_PROPER_NAME}[\]>]{_ASIDES}:?(?=\s+\S)"),
-    re.compile(rf"{_CAPITALS}{_ASIDES}(?=\s[\"“]?(?:[A-Z]['’]?[a-z]|[AI] ))"),
+    _NO_MARK,
 ]
 # A known name whose colon was mistyped or left out.
 _SLIP = re.compile(rf"{_PROPER_NAME}{_ASIDES}(?:\s?;|(?<=[)\]])(?=\s[A-Z]))")
@@ -33,6 +35,7 @@ CREDIT = re.compile(
     |from|to|cc|subject)$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ALSO_A_PART = re.compile(r"(?i)\b(?:producer|writer|author|star|date|source)$")
 _DIRECTION = re.compile(
     r"""(?:we|he|she|they|it|i|you|there|this|then|in|on|at|as|later|meanwhile|cut|fade|dissolve|scene|setting|location
     |place|time|super|caption|subtitles?|flashback|montage|shot|close|angle|enter|exit|exeunt|music|sound|sfx)\b
@@ -53,7 +56,7 @@ class Labels:
     def match(self, text: str, at: int = 0) -> re.Match[str] | None:
         """The label that opens `text[at:]`, with the groups `name` and `asides`."""
         label = self.pattern.match(text, at)
-        if label and _may_be_name(label["name"]) and (self.is_recurring(label["name"]) or self._is_new_name(label)):
+        if label and (self.is_recurring(label["name"]) or (_may_be_name(label["name"]) and self._is_new_name(label))):
             return label
         slip = _SLIP.match(text, at) or _COLON.match(text, at)
         return (
@@ -71,7 +74,7 @@ class Labels:
             return self.pattern is _COLON or is_capitals(name) == self.in_capitals
         if self.pattern is not _COLON:
             wide_space = label.string.startswith("  ", label.end())
-            return self.pattern is not _OTHER_MARKS[-1] and (is_capitals(name) if self.in_capitals else wide_space)
+            return self.pattern is not _NO_MARK and (is_capitals(name) if self.in_capitals else wide_space)
         first, *rest = people[0].split()
         is_sentence = self.is_recurring(first) and bool(rest) and rest[0].islower()
         fits_case = all(is_capitals(person) or person.istitle() for person in people) or (
@@ -94,21 +97,26 @@ def find_labels(lines: list[Line]) -> Labels | None:
 
 def _labels_by(pattern: re.Pattern[str], lines: list[Line]) -> Labels:
     found = Counter(plain(label["name"]) for line in lines if (label := pattern.match(line.text)))
-    names = {name: count for name, count in found.items() if _may_be_name(name)}
+    names = {name: count for name, count in found.items() if _may_be_name(name, count)}
     folded: Counter[str] = Counter()
     for name, count in names.items():
         folded[name.casefold()] += count
     recurring = frozenset(name for name, count in folded.items() if count > 1)
-    count = sum(n for n in folded.values() if pattern is _COLON or n >= MIN_SPEECHES_WITHOUT_COLON or len(lines) < 20)
+    count = sum(
+        n
+        for n in folded.values()
+        if pattern is _COLON or n >= MIN_SPEECHES_OF_DOUBTFUL_LABEL or len(lines) < SHORT_TRANSCRIPT
+    )
     in_capitals = 2 * sum(count for name, count in names.items() if name.isupper()) > folded.total()
     if in_capitals and pattern is not _COLON:
         recurring &= {name.casefold() for name in names if is_capitals(name)}
     return Labels(pattern, recurring, in_capitals, count if recurring or pattern is _COLON else 0)
 
 
-def _may_be_name(written: str) -> bool:
+def _may_be_name(written: str, count: int = 1) -> bool:
     name = plain(written)
-    if len(name.split()) > MAX_LABEL_WORDS or CREDIT.match(name) or _DIRECTION.match(name):
+    is_credit = CREDIT.match(name) and not (count >= MIN_SPEECHES_OF_DOUBTFUL_LABEL and _ALSO_A_PART.search(name))
+    if len(name.split()) > MAX_LABEL_WORDS or is_credit or _DIRECTION.match(name):
         return False
     has_letters = any(word[0].isalpha() for word in split_title(name).words)
     is_sentence = re.search(r"\w{5}\. ", name)

@@ -33,7 +33,7 @@ def find_paragraphs(masked: str, lines: list[Line], labels: Labels, titles: froz
         if is_spaced or (line.indent > first.indent + 1 and line.text[0] not in "(["):
             return not is_marker(plain(above.text)) or line.text[0].islower()
         is_full = above.indent + len(above.text) + len(line.text.split(maxsplit=1)[0]) >= width
-        in_sentence = line.text[0].islower() or above.text[-1] == "," or (is_full and above.text[-1].isalpha())
+        in_sentence = line.text[0].islower() or above.text[-1] == ","
         return wrapped and (in_sentence or (is_broken and is_full and line.text[0] not in "(["))
 
     paragraphs: list[Paragraph] = []
