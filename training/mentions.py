@@ -40,11 +40,11 @@ EXPECTED_OF_AGENT = {"objective": -2.5, "possessive": 0.5, "reflexive": 5}  # "B
 EXPECTED_OF_OTHERS = {
     "pair": {"link": -1, "log sentences": -1, "other scene": -2, "same head": 4, "apposition": 7, "ahead": -1,
              "ahead and new": 2, "ahead and new in scene": 1},
-    "fit": {"other gender": -4, "spelt": 2, "spelt, generic": -2, "other name": -6, "spelt, and speaks": 1, "shares head": 2, "called so before": 3,
-            "is owner": -4, "called so by anybody": 2, "shares owner's surname": 2,
-            "is agent": -3, "named later in clause": -1},
-    "prior": {"log share of scene": 2, "log share of script": 0.5, "null": -1, "same gender": 1.5, "spelt": 2, "null, though spelt": -2,
-              "takes over in script": 3, "takes over in scene": 1, "takes over the role": 3},
+    "fit": {"other gender": -4, "spelt": 2, "spelt, generic": -2, "spelt, and speaks": 1, "shares head": 2,
+            "other name": -6, "called so before": 3, "called so by anybody": 2, "is owner": -4,
+            "shares owner's surname": 2, "is agent": -3, "named later in clause": -1},
+    "prior": {"log share of scene": 2, "log share of script": 0.5, "null": -1, "same gender": 1.5, "spelt": 2,
+              "null, though spelt": -2, "takes over in script": 3, "takes over in scene": 1, "takes over the role": 3},
 }  # fmt: skip
 
 

@@ -61,6 +61,8 @@ class Discourse:
         # In "Turns. Looks at him." it is the latest subject.
         leads = self.has_role("subject") & ~self.is_turn & (self.values("subordinate") == 0)
         self.topic = np.r_[-1, np.maximum.accumulate(np.where(leads, np.arange(len(self)), -1))][:-1]
+        # In "As he leaves, Ben waves" no main subject has come yet.
+        self.is_fronted = ((self.topic < 0) | (self.sentence[self.topic] != self.sentence)) & ~leads
         self.agent = np.where(by_speaker, self.speaker, self._links("agent"))
 
     def __len__(self) -> int:

@@ -13,8 +13,8 @@ from castlink.mentions import Mentions
 from castlink.naming.coreference.discourse import Discourse, Resolution
 from castlink.naming.coreference.pairs import Pairs, discourse_features
 
-_BACK = 12
-_ROUNDS = 5
+# Chosen on the development screenplays, where more of either does worse.
+_BACK, _ROUNDS = 4, 2
 _RIDGE = 1.0
 _SMOOTHING = 0.1  # the Dirichlet prior on each entity's words
 _SPELT = 5.0  # prior counts for the words of an entity's own cast name
@@ -31,6 +31,7 @@ class EntityModel:
         del features["same head"]  # words are emitted after the choice, so the prior cannot see them
         # The option after the antecedents is a new entity, which has no features.
         self._features = np.pad(pairs.stack(features), ((0, 0), (0, 1), (0, 0)))
+        self._first_weights = np.array([-1.0 if name == "log rank" else 0.0 for name in features])
         self._barred = np.pad(np.where(pairs.possible, 0, -np.inf), ((0, 0), (0, 1)))
         self._resolution = self._learn()
 
@@ -41,7 +42,7 @@ class EntityModel:
         text = self._text
         names = text.one_hot(text.settled)
         # As in the original, the first round prefers the nearest antecedent.
-        weights = -np.eye(self._features.shape[2])[3]
+        weights = self._first_weights
         cost = 0.0
         for _ in range(_ROUNDS if len(self._nodes) else 0):
             links, cost = self._expect(names, weights, self._emissions(names))

@@ -77,9 +77,6 @@ def screenplay_features(pairs: Pairs) -> Features:
     in_scene = pairs.same(text.scene)
     turn_rank, subject_rank = pairs.rank(turn), pairs.rank(subject)
     next_turn = turn & ahead & (np.cumsum(turn & ahead, axis=1) == 1)
-    # In "As he leaves, Ben waves" no main subject has come yet.
-    is_fronted = (text.topic < 0) | (text.sentence[text.topic] != text.sentence)
-    is_fronted &= subordinate | ~text.has_role("subject")
     new_in_script, new_in_scene = text.firsts
     return {
         "same element": pairs.same(text.element),
@@ -120,7 +117,7 @@ def screenplay_features(pairs: Pairs) -> Features:
         "off screen": text.off_screen[other],
         "ahead": ahead,
         "ahead here": ahead & (pairs.distance == 0) & subject,
-        "fronted": ahead & (pairs.distance == 0) & subject & ~subordinate[other] & is_fronted[node],
+        "fronted": ahead & (pairs.distance == 0) & subject & ~subordinate[other] & text.is_fronted[node],
         "to fragment": text.has_role("other")[other],
         "agent ahead": ahead & (text.agent[node] == other),
         "ahead in other scene": ahead & ~in_scene,

@@ -19,7 +19,8 @@ from castlink.naming.coreference.pairs import Pairs, discourse_features
 RIDGE = 0.0001  # λ^mention
 SLACK = 1.0
 # R is zero beyond this many earlier mentions, which makes the block linear in the script's length.
-BACK = 8
+# A wider window spreads the relaxed R thinner, and does worse on the development screenplays.
+BACK = 3
 _TOLERANCE = 1e-5  # of a step's length over its size, for each mention
 _MAX_STEPS = 300
 _BARRED = -1e9

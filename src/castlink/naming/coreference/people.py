@@ -185,7 +185,7 @@ class People:
             column, gap = text.settled[other], text.sentence[other] - text.sentence[node]
             if column < 0 or other == text.agent[node] or text.is_turn[other]:
                 continue
-            if gap == 0:
+            if gap == 0 and not text.is_fronted[node]:
                 later[:2, column] = 1, text.traits[other].clause == text.traits[node].clause
             elif gap == 1 and text.traits[other].role == "subject":
                 later[2, column] = 1

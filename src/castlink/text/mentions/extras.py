@@ -76,11 +76,12 @@ def silent_roles(phrases: Sequence[Phrase]) -> list[Person]:
         is_own = phrase.kind == "nominal" and not phrase.label and phrase.form != "possessed"
         if is_own and phrase not in explained and phrase.noun not in nouns.VAGUE:
             uses[phrase.noun].append(phrase)
+    known = {p.noun for p in phrases if p.kind == "nominal" and (p.revealed or p in explained)}
     people = []
     for noun, found in uses.items():
         acts = [phrase for phrase in found if _acts(phrase)]
         recurs = any(phrase.form == "definite" for phrase in found[1:]) or any(phrase in taken_up for phrase in acts)
-        if noun in nouns.GENERIC or found[0].people:
+        if noun in nouns.GENERIC or noun in known or found[0].people:
             # "The man" is most often somebody whom we know.
             is_somebody = recurs and any(phrase.form == "indefinite" for phrase in found)
         elif noun in nouns.KIN:

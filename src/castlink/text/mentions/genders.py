@@ -12,7 +12,7 @@ from castlink.text.cast import split_title
 # How likely a pronoun is to mean the latest subject, somebody else close by, or somebody out of sight.
 _SUBJECT, _BYSTANDER, _ELSEWHERE = 1.0, 0.25, 0.1
 # Log odds: what a first name is worth, what a title or the user's word is, and what it takes to state a gender.
-_GUESS, _GIVEN, _SURE = 2.5, 8.0, 1.5
+_GUESS, _GIVEN, _SURE = 3.5, 8.0, 1.5
 _ROUNDS = 3
 _SIGNS = {"female": 1, "male": -1, None: 0}
 
@@ -34,7 +34,7 @@ def infer_genders(mentions: Mentions) -> Cast:
                     w * (1 + math.tanh(sign * odds[other] / 2)) / 2 for other, w in people.items() if other != name
                 )
                 odds[name] += sign * math.log1p(people[name] / (others + _ELSEWHERE))
-    return Cast(tuple(replace(person, gender=_decide(odds[person.name])) for person in mentions.cast))
+    return Cast(tuple(replace(person, gender=_decide(odds[person.name], person.gender)) for person in mentions.cast))
 
 
 def _is_guess(person: Person) -> bool:
@@ -42,7 +42,9 @@ def _is_guess(person: Person) -> bool:
     return person.gender is None or (person.gender == name.gender and not name.title_gender)
 
 
-def _decide(odds: float) -> Gender | None:
+def _decide(odds: float, guess: Gender | None) -> Gender | None:
+    if odds * _SIGNS[guess] > 0:
+        return guess
     return None if abs(odds) < _SURE else "female" if odds > 0 else "male"
 
 

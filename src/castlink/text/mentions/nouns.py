@@ -46,11 +46,8 @@ _SELDOM = _words(
 )
 _ALSO = _words("vamp demon monster alien ghost zombie robot android sniper gunman bodyguard bouncer trooper")
 
-_PLAIN = (
-    (GENERIC | KIN | _ALSO | vocabulary.ROLES)
-    - _words("computer radio voice fan count special canon coach extra")
-    - _SELDOM
-)
+_NOT_PLAINLY = _SELDOM | _words("computer radio voice fan count special canon extra")
+_PLAIN = (GENERIC | KIN | _ALSO | vocabulary.ROLES) - _NOT_PLAINLY
 
 
 @cache

@@ -17,24 +17,7 @@ _INWARD_VERBS = """
     aim point wrap put run drop keep use bring swing slip dig rest lean gather collect remove hide bury do try sling
 """
 # "She pulls the door shut behind her" needs no "herself".
-_PLACES = frozenset(
-    [
-        "behind",
-        "beside",
-        "before",
-        "around",
-        "with",
-        "above",
-        "beneath",
-        "below",
-        "under",
-        "of",
-        "ahead",
-        "near",
-        "about",
-        "between",
-    ]
-)
+_PLACES = {"behind", "beside", "before", "around", "with", "above", "beneath", "below", "under", "of", "near", "about"}
 
 
 def _stems(verb: str) -> set[str]:

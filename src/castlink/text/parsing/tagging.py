@@ -83,6 +83,8 @@ def _is_verb_in_s(before: Word, after: Word, has_verb: bool) -> bool:
         return True
     if after.tag in ("VBP", "VB", "POS") or after.form == "of":
         return False
+    if before.tag == "NNS":
+        return not has_verb
     if before.tag == "NN":
         return not has_verb or after.tag in ("DT", "PRP$")
     return before.tag in (",", ":", "CC", ".") and (after.tag in _AFTER_VERB or before.tag != ".")

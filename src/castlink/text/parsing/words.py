@@ -25,40 +25,8 @@ _SPELLINGS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—
 _STOPS = frozenset(".!?")
 _PAUSES = frozenset({"...", "..", "--", "-", ":", '"', "(", ")", "[", "]"})
 _JARGON = frozenset(
-    [
-        "int",
-        "int.",
-        "ext",
-        "ext.",
-        "pov",
-        "p.o.v.",
-        "cu",
-        "c.u.",
-        "ecu",
-        "os",
-        "o.s.",
-        "vo",
-        "v.o.",
-        "oc",
-        "o.c.",
-        "bg",
-        "b.g.",
-        "fg",
-        "f.g.",
-        "sfx",
-        "vfx",
-        "fx",
-        "cgi",
-        "cont",
-        "contd",
-        "intercut",
-        "closeup",
-        "offscreen",
-        "onscreen",
-        "tv",
-        "t.v.",
-        "ok",
-    ]
+    """int int. ext ext. pov p.o.v. cu c.u. ecu os o.s. vo v.o. oc o.c. bg b.g. fg f.g. sfx vfx fx cgi cont contd
+    intercut closeup offscreen onscreen tv t.v. ok""".split()  # noqa: SIM905
 )
 # No sentence is this long; text that has lost its full stops is cut, which keeps the work linear.
 _LONGEST_SENTENCE = 120
