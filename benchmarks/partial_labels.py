@@ -27,11 +27,11 @@ METHODS = {
 
 
 def measure(method, features, candidates, truth, test):
-    """Accuracy in percent on the test rows, and CPU seconds to fit on the others."""
+    """Accuracy in percent on the test rows, and seconds to fit on the others."""
     training = features[~test], candidates[~test]
-    start = time.process_time()
+    start = time.perf_counter()
     model = METHODS[method]().fit(*training)
-    seconds = time.process_time() - start
+    seconds = time.perf_counter() - start
     predicted = model.predict(features[test])
     labels = predicted.argmax(axis=1) if predicted.ndim == 2 else predicted
     return 100 * np.mean(labels == truth[test]), seconds
@@ -44,9 +44,7 @@ def real():
         for method in METHODS:
             runs = [measure(method, data["X"], data["candidates"], data["y"], test) for test in data["test"]]
             accuracies, seconds = np.transpose(runs)
-            print(
-                f"  {method:14} {accuracies.mean():.1f} ± {accuracies.std():.1f}  slowest fit {seconds.max():.2f} CPU-s"
-            )
+            print(f"  {method:14} {accuracies.mean():.1f} ± {accuracies.std():.1f}  slowest fit {seconds.max():.2f} s")
 
 
 def gaussian_classes(n_rows, n_features, n_labels, spread):
@@ -67,7 +65,7 @@ def many():
         supervised = LinearDiscriminantAnalysis().fit(features[~test], truth[~test]).score(features[test], truth[test])
         print(f"{n_labels} labels, {rows_each} rows each: discriminant analysis on true labels {100 * supervised:.1f}")
         for method in ("default", "proposed loss", "10-NN vote"):
-            print("  {:14} {:.1f}  {:.1f} CPU-s".format(method, *measure(method, features, candidates, truth, test)))
+            print("  {:14} {:.1f}  {:.1f} s".format(method, *measure(method, features, candidates, truth, test)))
 
 
 def large():
@@ -76,7 +74,7 @@ def large():
     accuracy, seconds = measure("default", features, candidates, truth, test)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     supervised = LinearDiscriminantAnalysis(solver="lsqr").fit(features[~test], truth[~test])
-    print(f"200,000 rows: {accuracy:.1f} in {seconds:.0f} CPU-s, the whole process peaking at {peak / 1e9:.2f} GB")
+    print(f"200,000 rows: {accuracy:.1f} in {seconds:.0f} s, the whole process peaking at {peak / 1e9:.2f} GB")
     print(f"  discriminant analysis on true labels {100 * supervised.score(features[test], truth[test]):.1f}")
 
 

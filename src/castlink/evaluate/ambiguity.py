@@ -32,7 +32,8 @@ def plot_network(ambiguity: Ambiguity) -> Figure:
     for pair in np.argwhere(np.triu(links, 1) >= WEAKEST_LINK):
         strength = links[tuple(pair)]
         axes.plot(*places[pair].T, color="tab:red", linewidth=8 * strength, alpha=0.15 + 0.85 * strength, zorder=1)
-    axes.scatter(*places.T, s=40 + 600 * ambiguity.shares[shown] / ambiguity.shares.max(), edgecolors="white", zorder=2)
+    areas = 40 + 600 * ambiguity.shares[shown] / ambiguity.shares.max()
+    axes.scatter(places[:, 0], places[:, 1], s=areas, edgecolors="white", zorder=2)
     for label, (x, y) in zip(ambiguity.labels[shown], 1.14 * places, strict=True):
         side = "center" if abs(x) < 0.1 else "left" if x > 0 else "right"
         axes.text(x, y, str(label), ha=side, va="center", parse_math=False)

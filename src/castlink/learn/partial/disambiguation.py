@@ -41,8 +41,10 @@ BALANCE_STEPS = 5
 # The rounds run on a sample; the other rows are then labelled by its pool, and join the last fit block by block.
 MAX_SAMPLE_ROWS = 20_000
 MAX_SAMPLE_CELLS = 5_000_000
-MAX_LANDMARKS = 2000
 BLOCK_ROWS = 4096
+# The last fit costs rows · landmarks², so that past 50,000 rows there are fewer landmarks.
+MIN_LANDMARKS, MAX_LANDMARKS = 1000, 2000
+LANDMARK_BUDGET = 50_000 * MAX_LANDMARKS**2
 
 
 def blocks(start: int, stop: int) -> Iterator[slice]:
@@ -54,12 +56,13 @@ def disambiguate(rows: Floats, candidates: Mask, rng: np.random.Generator) -> tu
     order = _sampling_order(candidates, rng)
     rows, candidates = rows[order], candidates[order]
     n_sample = min(len(rows), MAX_SAMPLE_ROWS, max(MAX_SAMPLE_CELLS // candidates.shape[1], MAX_LANDMARKS))
+    n_landmarks = int(np.clip(np.sqrt(LANDMARK_BUDGET / len(rows)), MIN_LANDMARKS, MAX_LANDMARKS))
     rest = list(blocks(n_sample, len(rows)))
     beliefs = np.empty(candidates.shape, dtype=rows.dtype)
 
     with tqdm(desc="Fitting", total=len(CONFIDENCES) + 3 * len(rest), delay=5, leave=False, disable=None) as progress:
         with one_thread():
-            sample = _Sample(rows[:n_sample], candidates[:n_sample])
+            sample = _Sample(rows[:n_sample], candidates[:n_sample], n_landmarks)
             for number, confidence in enumerate(CONFIDENCES):
                 if number == METRIC_ROUND:
                     sample.learn_metric()
@@ -108,8 +111,8 @@ def _evidence(candidates: Mask, shares: Floats) -> Floats:
 class _Sample:
     """The rows on which the rounds run, and the present beliefs about them."""
 
-    def __init__(self, rows: Floats, candidates: Mask) -> None:
-        self.rows, self.candidates = rows, candidates
+    def __init__(self, rows: Floats, candidates: Mask, n_landmarks: int) -> None:
+        self.rows, self.candidates, self.n_landmarks = rows, candidates, n_landmarks
         self.beliefs = (candidates / candidates.sum(axis=1, keepdims=True)).astype(rows.dtype)
         self.weights = USUAL_WEIGHTS
         self.set_of = np.unique(np.packbits(candidates, axis=1), axis=0, return_inverse=True)[1].ravel()
@@ -120,7 +123,7 @@ class _Sample:
             if len(group) > 1 and candidates[group[0]].sum() > 1
             for first in range(0, len(group), MAX_PEERS)
         ]
-        self.smoothers = [KernelSmoother(rows, np.eye(rows.shape[1]), MAX_LANDMARKS, self.peers)]
+        self.smoothers = [KernelSmoother(rows, np.eye(rows.shape[1]), n_landmarks, self.peers)]
 
     def revise(self, confidence: float) -> Floats:
         """One round. Returns the new beliefs, of which the next round sees a damped version."""
@@ -137,8 +140,8 @@ class _Sample:
         for directions, strengths in (regression.relevance(), Discriminant.fit(self.rows, self.beliefs).relevance()):
             halves.append(unit_spread(self.rows, directions * np.sqrt(strengths + METRIC_FLOOR * strengths.mean())))
         # A square matrix that gives the same distances as the two halves side by side.
-        metric = np.linalg.qr(np.hstack(halves).T, mode="r").T
-        self.smoothers.append(KernelSmoother(self.rows, metric, MAX_LANDMARKS, self.peers))
+        metric = np.linalg.qr(np.hstack(halves).T).R.T
+        self.smoothers.append(KernelSmoother(self.rows, metric, self.n_landmarks, self.peers))
 
     def pool(self, beliefs: Floats) -> Pool:
         """The experts for new rows, whose peers may well be among the training rows."""
