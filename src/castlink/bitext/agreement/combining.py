@@ -7,6 +7,7 @@ link it to the translation of the word that it introduces. So a word that is sel
 
 import numpy as np
 
+from castlink.bitext.agreement.habits import Habits
 from castlink.bitext.agreement.vocabulary import KIND, PUNCTUATION, Vocabulary
 from castlink.bitext.corpus import Corpus, Floats, Integers, Side
 from castlink.bitext.model import Both
@@ -14,23 +15,22 @@ from castlink.bitext.workers import kernel
 
 DOUBT = 1e-4  # Neither direction is believed beyond this.
 CLINGING_FROM = 0.6  # the share of unlinked tokens under which a word does not cling
-CLINGING = 1.5
+CLINGING = 1.5  # so that a word need not be perfect in every respect to cling fully
 FUNCTION_WORD_SHARE = 0.003  # the frequency at which a word is as likely a function word as not
 OUT_OF_STEP = 0.2  # the factor where the words before it are not linked to the word before the partner
 
 
-def learn_clinging(vocabulary: Vocabulary, side: Side, unlinked: Floats) -> Floats:
-    """How strongly the words of each row of habits cling. `unlinked` is by row too."""
+def learn_clinging(habits: Habits, vocabulary: Vocabulary, side: Side) -> Habits:
     is_word = vocabulary.keys[:, KIND] != PUNCTUATION
     ends = np.append(~is_word[side.tokens[1:]], True)
     ends[side.starts[1:] - 1] = True
     n_ends = np.bincount(side.tokens[ends], minlength=len(is_word))
     opens = np.maximum(1 - (n_ends / ends.mean() + 1) / (vocabulary.counts + 1), 0)
     shares = vocabulary.counts / len(side.tokens)
-    introduces = np.zeros(len(unlinked))
+    introduces = np.zeros(len(habits.unlinked))
     np.maximum.at(introduces, vocabulary.rows, is_word * opens * shares / (shares + FUNCTION_WORD_SHARE))
-    lonely = np.maximum((unlinked - CLINGING_FROM) / (1 - CLINGING_FROM), 0)
-    return np.minimum(CLINGING * lonely * introduces, 1).astype(np.float32)
+    lonely = np.maximum((habits.unlinked - CLINGING_FROM) / (1 - CLINGING_FROM), 0)
+    return habits._replace(clinging=np.minimum(CLINGING * lonely * introduces, 1).astype(np.float32))
 
 
 def combine(batch: Corpus, posteriors: Both, clinging: list[Floats]) -> Floats:

@@ -23,7 +23,7 @@ from castlink.bitext.workers import kernel
 # The strength of the level below is STRENGTH + STRENGTH_GROWTH * sqrt(c(e)): frequent words have more translations.
 STRENGTH = np.array([30, 10, 20, 20], np.float32)
 STRENGTH_GROWTH = 2.0
-DISCOUNT = 0.8
+DISCOUNT = 0.8  # about the share that a linked cell has put into its own counts
 
 # Likeness of spelling runs from 0, at the overlap that chance gives, to 1. It raises the ratio that the prefixes
 # back off to by up to SPELLING_PRIOR times, and the final score by up to SPELLING_BONUS times.
@@ -49,7 +49,7 @@ class Shares(NamedTuple):
 
     cells: Integers
     weights: Floats
-    by_token: tuple[Floats, Floats]
+    by_token: list[Floats]  # summed for each source token, and for each target token
 
 
 def _spelling_factors() -> Floats:

@@ -27,7 +27,6 @@ class AgreementModel:
     table: Table  # expected links between keys
     margins: list[Margin]
     habits: list[Habits]
-    clinging: list[Floats]
 
     @property
     def words(self) -> Words:
@@ -46,13 +45,13 @@ class AgreementModel:
         arrays = self.table._asdict()
         for n, vocabulary in enumerate(self.vocabularies):
             own = {"counts": vocabulary.counts, "keys": vocabulary.keys, "rows": vocabulary.rows}
-            own |= self.margins[n]._asdict() | self.habits[n]._asdict() | {"clinging": self.clinging[n]}
+            own |= self.margins[n]._asdict() | self.habits[n]._asdict()
             arrays |= {f"{name}{n}": array for name, array in own.items()}
         return arrays
 
     @classmethod
     def restore(cls, words: Words, stored: Stored) -> "AgreementModel":
-        vocabularies, margins, habits, clinging = [], [], [], []
+        vocabularies, margins, habits = [], [], []
         for n in (0, 1):
             n_words, n_keys, n_rows = len(words[n]), len(stored[f"links{n}"]), len(stored[f"null{n}"])
             keys = stored.indices(f"keys{n}", (n_words, N_LEVELS), n_keys)
@@ -62,9 +61,8 @@ class AgreementModel:
             margins.append(Margin(*(stored.numbers(f"{name}{n}", (n_keys,)) for name in Margin._fields)))
             by_row = (stored.numbers(f"{name}{n}", (n_rows,)) for name in Habits._fields[1:])
             habits.append(Habits(stored.numbers(f"jumps{n}", (3, n_rows, N_JUMPS)), *by_row))
-            clinging.append(stored.numbers(f"clinging{n}", (n_rows,)))
         table = stored.table(vocabularies[0].n_keys, vocabularies[1].n_keys)
-        return cls(vocabularies, table, margins, habits, clinging)
+        return cls(vocabularies, table, margins, habits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +79,7 @@ class AgreementInference:
         return forward.viterbi(), reverse.viterbi()
 
     def combine(self, batch: Corpus, posteriors: Both) -> Floats:
-        clinging = [self.model.clinging[n].take(rows) for n, rows in enumerate(self._rows(batch))]
+        clinging = [self.model.habits[n].clinging.take(rows) for n, rows in enumerate(self._rows(batch))]
         return combining.combine(batch, posteriors, clinging)
 
     def chains(self, batch: Corpus, own: Shares | None = None) -> tuple[Chain, Chain]:
