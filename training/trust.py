@@ -2,12 +2,14 @@
 
 import json
 import logging
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
 
 from benchmarks import DEVELOPMENT_EPISODES, episodes
 from castlink.files import write_file
+from castlink.naming.events import gather_events
 from castlink.naming.mention_block import MentionBlock
 from castlink.naming.mixture import Mixture
 from castlink.naming.trust import TRUST_FILE, fit_trust, softmax, supports
@@ -24,7 +26,8 @@ def fit(givens, start):
         mentions, _ = MentionBlock(episode, method.coreference).solve()
         right = episodes.right_answers(name, episode)
         right[~right.any(axis=1), -1] = True  # somebody whom the script does not know
-        cases.append((method.evidence(episode) + method.mention_evidence(episode, mentions), right))
+        evidence = method.evidence(episode) + method.mention_evidence(episode, mentions)
+        cases.append(([claims for claims in evidence if not claims.event], right))
 
     # A track of an extra has several right answers, so expectation-maximisation shares it out among them.
     cues = [claims.cue for claims in cases[0][0]]
@@ -38,10 +41,29 @@ def fit(givens, start):
     return dict(zip(cues, weights.round(2).tolist(), strict=True))
 
 
+def fit_events():
+    """Each event's weights, by the likelihood of the lines in which it befalls each person, given their true tracks."""
+    problems, cues = defaultdict(list), {}
+    for name in DEVELOPMENT_EPISODES:
+        episode = episodes.episode(name, given="cast")
+        people = episodes.right_answers(name, episode)[:, :-1] * 1.0
+        for event in gather_events(Mixture().evidence(episode), {}):
+            counts = event.counts[:, :-1].T
+            problems[event.name].append((event.features(people).transpose(0, 2, 1), counts))
+            cues[event.name] = [claims.cue for claims in event.evidence]
+    trust = {}
+    for event, names in cues.items():
+        # These episodes have hardly any first person, so its weights stay near what its meaning gives.
+        start = np.full(len(names), 1.5 if event == "names themselves" else 0.0)
+        trust |= dict(zip(names, fit_trust(problems[event], start, STIFFNESS).round(2).tolist(), strict=True))
+    return trust
+
+
 def main():
     logging.disable()
     scripted = fit(["script"], {})
-    fitted = json.dumps({"scripted": scripted, "unscripted": fit(["cast", "nothing"], scripted)}, indent=2)
+    trust = {"scripted": scripted, "unscripted": fit(["cast", "nothing"], scripted), "events": fit_events()}
+    fitted = json.dumps(trust, indent=2)
     write_file(TRUST_FILE, fitted + "\n")
     print(fitted)
 

@@ -11,6 +11,9 @@ SHRINKAGE = 0.1  # the least share of the within-person covariance that is spher
 CENTRING_FACES = 30  # the mean of fewer faces is mostly somebody's looks, and is left in
 REPEAT_DISCOUNT = 0.7  # n tracks from one camera set-up are worth n ** (1 - this) independent ones
 CLUSTER_BIAS = 0.5  # variance by which a cluster's mean may differ from its person's, as a share of the spread
+MIN_SPREAD = 0.05  # of people's means, when the clusters so far show none
+TAIL = 10  # degrees of freedom of a person's faces about their mean
+CHANCE = 3.5  # standard deviations of the cosine between two unrelated faces
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,8 +91,3 @@ class Appearance:
         """Student's t, since a blurred or turned face is far from everybody."""
         d = self.faces.shape[1]
         return -0.5 * ((TAIL + d) * np.log1p(distances / (variance * TAIL)) + d * np.log(variance))
-
-
-TAIL = 10
-MIN_SPREAD = 0.05
-CHANCE = 3.5

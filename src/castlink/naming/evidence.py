@@ -14,12 +14,16 @@ class Evidence:
     Claim c says that the people in `names[c]` are among the tracks in `bags[c]` or, if `absent`, that they are not.
     Without `names`, claim c is about whoever track c shows. Entries are strengths; how far the cue as a whole
     deserves trust is for the solver to say.
+
+    Claims with an `event` are about a person as a whole, not track by track. There is one for each line, `names`
+    counts how often the event befalls each name there, and the bags say whom it would befall if it did.
     """
 
     cue: str
     bags: sparse.csr_array  # (n_claims, n_tracks)
     names: Matrix | None = None  # (n_claims, n_names + 1)
     absent: bool = False
+    event: str | None = None
 
     @classmethod
     def by_track(cls, cue: str, names: Matrix, *, absent: bool = False) -> "Evidence":

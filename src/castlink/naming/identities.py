@@ -20,16 +20,15 @@ ODD_FACES = 0.3  # expected faces of a named person that fit none of their clust
 PASSERS_BY = 6.0  # the same for strangers
 SECOND_FACE = 3.0  # cost in nats of a name on a second cluster: a disguise, a double, a profile
 INDEPENDENT_FACES = 8.0  # the text's errors repeat, so n faces give the evidence of about sqrt(this * n)
-NEVER_SURE = 0.005
+DIVISION_WEIGHT = 0.7  # of the entropy that a name pays for dividing its faces between two looks
+NULL_COST = 0.5  # nats for each e-fold of a cluster's size: the more a face is seen, the less likely it is nobody's
+PIN = 8.0  # nats that a corrected face gives its cluster's name
+NEVER_SURE = 0.005  # the share of a cluster's name that stays in doubt, so that its faces can still leave
 SMALLEST_CLUSTER = 1.2  # faces
 LEAST_SPLIT = 6  # faces
 BIRTHS = 12  # new clusters tried at once
 STEP = 0.75  # with whole steps, two faces that exclude each other would swap for ever
 TINY = 1e-9
-PIN = 8.0
-SIZE_COST = 0.7
-NULL_COST = 0.5
-SEED_STEPS = 2
 
 
 class Identities:
@@ -48,7 +47,7 @@ class Identities:
         self.members, self.loners = self._prior[:, seeded], self._prior * ~seeded
         self.names = np.eye(len(seeded))[seeded]
         self._learn_looks()
-        for _ in range(SEED_STEPS):
+        for _ in range(2):
             self._regroup()
             self._learn_looks()
 
@@ -98,7 +97,10 @@ class Identities:
         looks = np.zeros_like(self.loners)
         for column in np.unique(self.names.argmax(axis=1)):
             looks[:, column] = likeness[:, self.names.argmax(axis=1) == column].max(axis=1)
-        return {"looks": self._faces.tracks.T @ looks} | self._testimony.reasons(self.track_labels)
+        whole = {"looks": looks, "spoken names": self.members @ self._event_scores()}
+        return {cue: self._faces.tracks.T @ odds for cue, odds in whole.items()} | self._testimony.reasons(
+            self.track_labels
+        )
 
     def _labels(self) -> Matrix:
         return self.members @ self.names + self.loners
@@ -128,19 +130,22 @@ class Identities:
         editing = self.members.T @ (self._ties.minimum(0) @ self.members)
         return LOOKS_WEIGHT * self._appearance.sameness(self.members), editing
 
+    def _event_scores(self) -> Matrix:
+        """Log-odds of each name for each cluster, from the names that are spoken around it."""
+        members = self._faces.tracks.T @ self.members
+        return sum((event.scores(members) for event in self._testimony.events), np.zeros_like(self.names))
+
     def _rename(self) -> None:
         """Name the clusters, given their faces."""
         sizes = self.members.sum(axis=0) + TINY
         scores = self.members.T @ self._scores
-        # NULL's share of the faces is divided among all the strangers.
-        others = np.maximum(sizes @ self.names[:, -1] - sizes * self.names[:, -1], 0) + PASSERS_BY
-        scores[:, -1] -= NULL_COST * sizes * np.log1p(others / sizes)
         scores = scores * _independence(sizes)[:, None] + PIN * (self.members.T @ self._pins)
-        # A name with two different looks pays the entropy of dividing its faces.
+        scores[:, -1] -= NULL_COST * np.log1p(sizes)
+        scores += self._event_scores()
         division = sizes[:, None] * np.log1p(sizes / sizes[:, None])
         division = (division + division.T) * _independence(np.minimum(sizes[:, None], sizes))
         looks, editing = self._kinship()
-        names = name_marginals(scores, np.logaddexp(looks, -SECOND_FACE - SIZE_COST * division) + editing)
+        names = name_marginals(scores, np.logaddexp(looks, -SECOND_FACE - DIVISION_WEIGHT * division) + editing)
         self.names = (1 - NEVER_SURE) * names + NEVER_SURE * softmax(scores / 4)
 
     def _split(self) -> None:

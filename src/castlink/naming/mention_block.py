@@ -35,7 +35,7 @@ class MentionBlock:
 
 
 def subject_windows(episode: Episode) -> tuple[list[int], sparse.csr_array]:
-    """The subject mentions that the video holds, in its order, and for each a row with 1 on the tracks in its window."""
+    """The subject mentions that the video holds, in its order, each with a row with 1 on the tracks in its window."""
     subjects, windows = timed_mentions(episode, subjects_only=True)
     return subjects, episode.overlaps(windows).sign()
 

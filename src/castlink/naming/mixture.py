@@ -18,6 +18,7 @@ from castlink.naming.mention_block import MentionBlock, spread_rows, subject_win
 from castlink.naming.trust import Testimony
 
 ROUNDS = 4
+UNSCRIPTED_ROUNDS = 2  # more, since without a script all faces start in one cluster
 AVERAGED = 3  # rounds; a name that wavers between them deserves less confidence
 UNSEEN = 0.3  # the chance that a described person has no track in the description's window
 SIGHT_MARGIN = 2.0  # seconds
@@ -45,6 +46,8 @@ class Mixture:
         testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
         faces = Faces.of(episode, use_groups=self.use_groups)
         people = Identities(faces, testimony)
+        for _ in range(0 if episode.scripted else UNSCRIPTED_ROUNDS):
+            people.improve()
         history = []
         for number in range(ROUNDS):
             if number == ROUNDS - AVERAGED:

@@ -32,7 +32,7 @@ SLACK_COSTS = {
 
 @dataclass(frozen=True, slots=True)
 class Published:
-    """`link` is how mentions reach tracks: not at all, as constraints like eq. 4, by a uniform A, or by a learned one."""
+    """`link` is how mentions reach tracks: not at all, as constraints like eq. 4, or by a uniform or a learned A."""
 
     cues: tuple[Cue, ...]
     link: Literal["none", "constraints", "uniform", "aligned"] = "none"

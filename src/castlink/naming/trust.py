@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from castlink.naming.episode import Episode, Matrix
+from castlink.naming.events import Event, gather_events
 from castlink.naming.evidence import Evidence
 
 TRUST_FILE = Path(__file__).with_name("trust.json")
@@ -30,12 +31,15 @@ class Testimony:
 
     evidence: Sequence[Evidence]
     weights: Matrix
+    events: Sequence[Event] = ()
 
     @classmethod
     def usual(cls, evidence: Sequence[Evidence], episode: Episode) -> "Testimony":
         """A cue that was never fitted has the weight 1, so its strengths should be log-odds."""
         trust = usual_trust()["scripted" if episode.scripted else "unscripted"]
-        return cls(evidence, np.array([trust.get(claims.cue, 1.0) for claims in evidence]))
+        by_track = [claims for claims in evidence if not claims.event]
+        weights = np.array([trust.get(claims.cue, 1.0) for claims in by_track])
+        return cls(by_track, weights, gather_events(evidence, usual_trust()["events"]))
 
     def refitted(self, labels: Matrix) -> "Testimony":
         """With the weights that best explain the names believed so far."""
@@ -92,10 +96,10 @@ def fit_trust(problems: Sequence[tuple[Matrix, Matrix]], usual: Matrix, stiffnes
     for _ in range(NEWTON_STEPS):
         gradient, hessian = stiffness * (weights - usual), stiffness * np.eye(len(usual))
         for support, labels in problems:
-            predicted = softmax(np.tensordot(weights, support, 1))
+            predicted, mass = softmax(np.tensordot(weights, support, 1)), labels.sum(axis=1)
             flat, expected = support.reshape(len(usual), -1), np.einsum("cnp,np->cn", support, predicted)
-            gradient += flat @ (predicted - labels).ravel()
-            hessian += (flat * predicted.ravel()) @ flat.T - expected @ expected.T
+            gradient += flat @ (mass[:, None] * predicted - labels).ravel()
+            hessian += (flat * (mass[:, None] * predicted).ravel()) @ flat.T - (expected * mass) @ expected.T
         step = np.linalg.solve(hessian, gradient)
         if gradient @ step < SETTLED:
             break

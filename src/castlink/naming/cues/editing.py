@@ -31,7 +31,7 @@ def together(episode: Episode) -> sparse.csr_array:
 
 
 def cuts(episode: Episode) -> Iterator[Evidence]:
-    """Shot and reverse shot: a cut goes to someone else, and a later shot returns to the same face in the same place."""
+    """Shot and reverse shot: a cut goes to someone else, and a later one returns to the same face in its place."""
     pairs = episode.overlaps(episode.spans, THREAD_REACH).tocoo()
     gaps = episode.starts[pairs.col] - episode.ends[pairs.row]
     later = (gaps > -TOGETHER) & (pairs.row < pairs.col)
@@ -46,6 +46,8 @@ def cuts(episode: Episode) -> Iterator[Evidence]:
 
 def backgrounds(episode: Episode) -> Iterator[Evidence]:
     """Any face may be a stranger's, and a small one is more often so."""
+    if not episode.scripted:
+        return  # with nothing to weigh against it, this would decide alone
     heights = np.log(episode.boxes[:, 3] + 1e-3)
     for cue, strength in {"stranger": 1.0, "small face": np.median(heights) - heights}.items():
         names = np.zeros((len(episode.tracks), episode.null + 1))

@@ -4,28 +4,37 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
-from castlink.naming.cues.speech import REPLY_GAP, mouth_activity, nearness
+from castlink.naming.cues.speech import REPLY_GAP, mouth_activity, prominence
 from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
+from castlink.span import Span
 
-COMPANY_REACH = 20.0  # seconds over which a reference tells who is in the room
+REACTION = 1.5  # seconds after a line in which the editor shows whom it was said to
+NEAR, AROUND = 5.0, 30.0  # seconds
 
 
 def references(episode: Episode) -> Iterator[Evidence]:
-    """In the first person a name is the speaker's, in the second a listener's, and in the third somebody's elsewhere."""
-    first, second, third = persons(episode)
+    """In the first person a name is the speaker's, in the second a listener's, in the third somebody's elsewhere."""
     lines = episode.dialogue.lines
-    shares, moving = episode.shares(lines), mouth_activity(episode).maximum(0)
-    yield Evidence("names themselves", moving + 0.5 * shares, first)
-    yield Evidence("called by name", shares, second)
-    yield Evidence("calls that name", moving, second + third, absent=True)
-    yield Evidence("answers to the name", moving + 0.5 * shares, replies(episode, second))
-    near = nearness(episode, lines, COMPANY_REACH).T
-    yield Evidence.by_track("named nearby", np.log1p(3 * (near @ (first + second))))
-    yield Evidence.by_track("talked about", np.log1p(near @ third), absent=True)
-    fame = np.log1p((first + second + third / 2).sum(axis=0))
-    yield Evidence.by_track("often named", np.tile(fame, (len(episode.tracks), 1)))
+    if not episode.dialogue.references:
+        return
+    moving, largest, following = mouth_activity(episode).maximum(0), prominence(episode), next_lines(episode)
+    bags = {
+        "moving mouth": moving,
+        "largest face": largest,
+        "mouth moves next": following @ moving,
+        "largest face next": following @ largest,
+        "seen just after": episode.overlaps([Span(line.end, line.end + REACTION) for line in lines]),
+        "seen near": episode.overlaps(lines, NEAR),
+        "seen around": episode.overlaps(lines, AROUND) / 2,
+    }
+    first, second, third = persons(episode)
+    for cue in ("moving mouth", "largest face", "seen near"):
+        yield Evidence(f"names themselves: {cue}", bags[cue], first, event="names themselves")
+    for event, names in {"called by name": second, "talked about": third}.items():
+        yield from (Evidence(f"{event}: {cue}", bag, names, event=event) for cue, bag in bags.items())
 
 
 def persons(episode: Episode) -> tuple[Matrix, Matrix, Matrix]:
@@ -40,9 +49,12 @@ def persons(episode: Episode) -> tuple[Matrix, Matrix, Matrix]:
 
 def replies(episode: Episode, addressed: Matrix) -> Matrix:
     """Whoever is addressed is likely to speak the next line, and a little less to have spoken the last."""
+    following = next_lines(episode)
+    return (following.T @ addressed + 0.5 * (following @ addressed)) * (1 - addressed)
+
+
+def next_lines(episode: Episode) -> sparse.csr_array:
+    """1 from each line to the next, where that follows soon enough to be a reply: (n_lines, n_lines)."""
     lines = episode.dialogue.lines
-    close = np.array([after.start - before.end < REPLY_GAP for before, after in pairwise(lines)])
-    answers = np.zeros_like(addressed)
-    answers[1:] += addressed[:-1] * close.reshape(-1, 1)
-    answers[:-1] += 0.5 * addressed[1:] * close.reshape(-1, 1)
-    return answers * (1 - addressed)
+    close = np.flatnonzero([after.start - before.end < REPLY_GAP for before, after in pairwise(lines)])
+    return sparse.csr_array((np.ones(len(close)), (close, close + 1)), (len(lines), len(lines)))

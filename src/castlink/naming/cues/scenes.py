@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from castlink.naming.cues.references import persons
 from castlink.naming.cues.speech import speaker_rows
 from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
@@ -48,8 +47,10 @@ def descriptions(episode: Episode, people: Matrix) -> Iterator[Evidence]:
 
 
 def strangers_to_the_video(episode: Episode, people: Matrix) -> Iterator[Evidence]:
-    """Someone who is neither heard, addressed nor described in any part that the video holds is not in it."""
-    known = np.vstack([speaker_rows(episode), *persons(episode)[:2], people[timed_mentions(episode)[0]]]).sum(axis=0)
+    """Someone who is neither heard nor described in any part that the video holds is not in it."""
+    if not episode.scripted:
+        return
+    known = speaker_rows(episode).sum(axis=0) + people[timed_mentions(episode)[0]].sum(axis=0)
     unknown = np.exp(-3 * known) * (np.arange(episode.null + 1) != episode.null)
     yield Evidence("not in this part", sparse.csr_array(np.ones((1, len(episode.tracks)))), unknown[None], absent=True)
 

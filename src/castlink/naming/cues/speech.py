@@ -1,6 +1,7 @@
 """What the lines say of who is on screen: speakers are, and so are the people they talk to."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -33,9 +34,7 @@ def speakers(episode: Episode) -> Iterator[Evidence]:
     yield Evidence(
         "seen through the line", sparse.csr_array(episode.overlaps(lines).multiply(1 / lengths[:, None])), names
     )
-    prominence = episode.overlaps(lines).multiply(episode.boxes[:, 3] ** 2).tocsr()
-    prominence = prominence.multiply(1 / np.maximum(prominence.sum(axis=1), 1e-9)[:, None])
-    yield Evidence("largest face", sparse.csr_array(prominence), names)
+    yield Evidence("largest face", prominence(episode), names)
     off_screen = episode.name_rows([line.speaker if line.off_screen else None for line in lines])
     yield Evidence("off screen", shares, off_screen, absent=True)
 
@@ -71,6 +70,13 @@ def nearness(episode: Episode, lines: tuple[Line, ...] | list[Line], reach: floa
     return near.tocsr()
 
 
+def prominence(episode: Episode) -> sparse.csr_array:
+    """Each track's share of the face area that is on screen during each line: (n_lines, n_tracks)."""
+    areas = episode.overlaps(episode.dialogue.lines).multiply(episode.boxes[:, 3] ** 2).tocsr()
+    return sparse.csr_array(areas.multiply(1 / np.maximum(areas.sum(axis=1), 1e-9)[:, None]))
+
+
+@lru_cache(maxsize=1)  # several cues ask for it in turn
 def mouth_activity(episode: Episode) -> sparse.csr_array:
     """From -1 (still) to 1 (talking) for each line and track. Ranks make it free of the tracker's unit."""
     lines = episode.dialogue.lines
