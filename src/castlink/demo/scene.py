@@ -79,7 +79,7 @@ def _film(path: Path) -> None:
         stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
         stream.codec_context.pix_fmt = "yuv420p"
         for number in range(round(SHOTS[-1][0] * RATE)):
-            planes = cv2.cvtColor(_picture(number / RATE), cv2.COLOR_BGR2YUV_I420)
+            planes: Image = cv2.cvtColor(_picture(number / RATE), cv2.COLOR_BGR2YUV_I420)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())
 

@@ -5,3 +5,4 @@ from .decoding import frames as frames
 from .picture import Frame as Frame
 from .recognisers import FaceModels as FaceModels
 from .recognisers import face_models as face_models
+from .scenes import scenes_from_shots as scenes_from_shots

@@ -48,7 +48,7 @@ def link(found: Candidates) -> list[NDArray[np.intp]]:
     earlier = [slice(np.searchsorted(times, times[layer.start] - LONGEST_GAP), layer.start) for layer in layers]
     gains = _gains(found, earlier, layers)
     worth = found.odds.copy()
-    paths = []
+    paths: list[NDArray[np.intp]] = []
     while True:
         best, previous = worth.copy(), np.full(len(worth), -1)
         for before, layer, gain in zip(earlier, layers, gains, strict=True):

@@ -13,7 +13,7 @@ STILL = 3.0  # grey levels of difference too small to be worth explaining by mot
 CUT_SHARE = 0.22  # of the pictures' contrast must change at a cut,
 CUT_RATIO = 2.5  # and this many times more than between the frames around
 NEIGHBOURS = 3
-ONE_FRAME = 0.05  # seconds
+ONE_FRAME = 0.2  # seconds, at most, from one decoded frame to the next
 RELIT = 0.9  # the correlation of one picture under two lights
 FLASH = 0.4  # seconds: a picture that comes back this soon never left
 BLACK, LIT, WHITE = 3.0, 12.0, 235.0  # mean grey levels
@@ -72,7 +72,7 @@ class CutFinder:
         index, frame = self._next, self._frames[self._next]
         self._next += 1
         if self._is_cut(index):
-            if self.cuts and frame.time - self.cuts[-1] < ONE_FRAME:
+            if self.cuts and frame.time - ONE_FRAME < self.cuts[-1] == self._times[index - 1]:
                 self.cuts.pop()  # An interlaced or blended frame holds half of each shot.
             self.cuts.append(frame.time)
             self._black.clear()

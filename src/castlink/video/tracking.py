@@ -24,6 +24,7 @@ PORTRAIT_QUALITY = 82
 POOR_VIEW = 0.6  # of the best view's quality: such a view would only blur the embedding
 SECONDS_A_VIEW = 1.0  # views closer than this show the same
 SAME_PLACE = 0.5
+LONGEST_LEAD = 0.6  # seconds; a first sample that comes later still means that the picture began late
 TIME_STEP = 0.001  # a track ends this long before the next shot begins
 
 
@@ -118,7 +119,8 @@ def held_to_ends(track: Track, sampled: Span, shot: Span) -> Track:
     """A face in its shot's first or last sample is there up to the cut."""
     assert track.mouth is not None
     last = shot.end - TIME_STEP
-    before = [shot.start] if shot.start < track.times[0] == sampled.start else []
+    first = max(shot.start, sampled.start - LONGEST_LEAD)
+    before = [first] if first < track.times[0] == sampled.start else []
     after = [last] if last > track.times[-1] == sampled.end else []
     padding = len(before), len(after)
     return replace(
