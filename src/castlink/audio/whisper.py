@@ -34,7 +34,7 @@ class Whisper:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         if language and not (len(language) <= 3 and self._tokenizer.token_to_id(f"<|{language}|>")):
             raise CastlinkError(f'Whisper knows no language "{language}"; give a code such as "en" or "fr"')
         self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=_threads())

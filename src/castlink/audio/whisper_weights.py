@@ -73,7 +73,7 @@ def _convert(source: Path, target: Path) -> None:
     from tokenizers import Tokenizer
 
     spec = _describe(load_file(source / "model.safetensors"))
-    vocabulary = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
+    vocabulary = Tokenizer.from_file(str(source / "tokenizer.json")).compile().get_vocab()
     spec.register_vocabulary(sorted(vocabulary, key=vocabulary.__getitem__))
     settings = json.loads((source / "generation_config.json").read_bytes())
     spec.config.suppress_ids = settings["suppress_tokens"]

@@ -32,7 +32,7 @@ def embed(texts: Sequence[str], models: Models) -> Vectors:
     """A unit vector for each text."""
     try:
         from safetensors import safe_open
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
     except ImportError as error:
         raise MissingExtraError("Aligning subtitles in another language than the script's", "multilingual") from error
     from castlink.progress import progress_bar
@@ -42,10 +42,8 @@ def embed(texts: Sequence[str], models: Models) -> Vectors:
             f"Aligning them needs the model {MODEL.repository}, which could not be downloaded. "
             f'Put its files in the models folder, under "{MODEL.name}".'
         )
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(LONGEST)
-    tokens = [tuple(tokenizer.encode(text).ids) for text in texts]
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+    tokens = [tuple(tokenizer.encode(text, padding=None, truncation=Truncation(LONGEST)).ids) for text in texts]
     del tokenizer  # It holds a few hundred megabytes.
 
     with safe_open(folder / "model.safetensors", "numpy") as file:
