@@ -29,8 +29,10 @@ def residual(first: Image, second: Image) -> float:
 def correlation(first: Image, second: Image) -> float:
     """Near 1 for one picture in two strengths of light; 0 if either is flat."""
     inside = inside_bars(cv2.max(first, second))
-    a, b = (image[inside].ravel().astype(np.float32) for image in (first, second))
-    return float((a - a.mean()) @ (b - b.mean()) / (len(a) * max(a.std(), FLAT) * max(b.std(), FLAT)))
+    a, b = (image[inside].reshape(-1, 1) for image in (first, second))
+    (mean_a, spread_a), (mean_b, spread_b) = ([value.item() for value in cv2.meanStdDev(x)] for x in (a, b))
+    apart = cv2.norm(a, b, cv2.NORM_L2SQR) / len(a) - (mean_a - mean_b) ** 2  # the variance of a - b
+    return (spread_a**2 + spread_b**2 - apart) / (2 * max(spread_a, FLAT) * max(spread_b, FLAT))
 
 
 def contrast(image: Image) -> float:

@@ -1,13 +1,32 @@
 """Running the published face networks in ONNX Runtime."""
 
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 import onnxruntime
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+
+
+def _load_schema() -> Any:
+    """ONNX's generated protobuf classes alone. Importing its whole package takes most of a second."""
+    package = find_spec("onnx")
+    spec = package and PathFinder.find_spec("onnx_ml_pb2", package.submodule_search_locations)
+    assert spec and spec.loader
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+onnx = _load_schema()
+# Each type of tensor: its NumPy type, and the field that holds it when it is not stored as raw bytes.
+TYPES = {
+    onnx.TensorProto.FLOAT: ("<f4", "float_data"),
+    onnx.TensorProto.INT8: ("i1", "int32_data"),
+    onnx.TensorProto.INT64: ("<i8", "int64_data"),
+}
 
 
 class Network:
@@ -17,7 +36,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Pictures run side by side, which wastes less than splitting one.
         options.log_severity_level = 3
-        model = _with_plain_weights(onnx.load(path))
+        model = _with_plain_weights(onnx.ModelProto.FromString(path.read_bytes()))
         self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
         self._input = model.graph.input[0].name
         self._outputs = [output.name for output in model.graph.output]
@@ -27,45 +46,47 @@ class Network:
         return {name: result[0] for name, result in zip(self._outputs, results, strict=True)}
 
 
-def _with_plain_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+def _with_plain_weights(model: Any) -> Any:
     """Expand the block-quantised weights, which ONNX Runtime cannot run as they are, and free the input's size."""
-    graph = model.graph
-    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    nodes = []
-    for node in graph.node:
+    weights = {tensor.name: _array(tensor) for tensor in model.graph.initializer}
+    plain = onnx.ModelProto(ir_version=model.ir_version, opset_import=model.opset_import)
+    graph = plain.graph
+    for node in model.graph.node:
         if node.op_type == "DequantizeLinear":
             weights[node.output[0]] = _dequantise(*(weights[name] for name in node.input))
         elif node.op_type == "Reshape" and node.input[0] in weights:
             weights[node.output[0]] = weights[node.input[0]].reshape(weights[node.input[1]])
-        elif node.op_type == "PRelu":
-            nodes += _prelu_as_convolutions(node, weights)
         else:
-            nodes.append(node)
-    used = {name for node in nodes for name in node.input}
-    plain = helper.make_model(
-        helper.make_graph(
-            nodes,
-            graph.name,
-            [helper.make_tensor_value_info(graph.input[0].name, onnx.TensorProto.FLOAT, [1, 3, "height", "width"])],
-            [helper.make_tensor_value_info(output.name, onnx.TensorProto.FLOAT, None) for output in graph.output],
-        ),
-        opset_imports=model.opset_import,
-        ir_version=model.ir_version,
-    )
-    plain.graph.initializer.extend(numpy_helper.from_array(weights[name], name) for name in weights if name in used)
+            graph.node.extend(_prelu_as_convolutions(node, weights) if node.op_type == "PRelu" else [node])
+    floats = {"elem_type": onnx.TensorProto.FLOAT}
+    sides = [{"dim_value": 1}, {"dim_value": 3}, {"dim_param": "height"}, {"dim_param": "width"}]
+    graph.input.add(name=model.graph.input[0].name, type={"tensor_type": floats | {"shape": {"dim": sides}}})
+    for output in model.graph.output:
+        graph.output.add(name=output.name, type={"tensor_type": floats})
+    codes = {np.dtype(dtype): code for code, (dtype, _) in TYPES.items()}
+    for name in sorted(weights.keys() & {name for node in graph.node for name in node.input}):
+        array = weights.pop(name)
+        graph.initializer.add(name=name, dims=array.shape, data_type=codes[array.dtype], raw_data=array.tobytes())
     return plain
 
 
-def _prelu_as_convolutions(node: onnx.NodeProto, weights: dict[str, NDArray[Any]]) -> list[onnx.NodeProto]:
+def _array(tensor: Any) -> NDArray[Any]:
+    dtype, field = TYPES[tensor.data_type]
+    raw = tensor.raw_data
+    return (np.frombuffer(raw, dtype) if raw else np.array(getattr(tensor, field), dtype)).reshape(tensor.dims)
+
+
+def _prelu_as_convolutions(node: Any, weights: dict[str, NDArray[Any]]) -> list[Any]:
     """prelu(x) = a x + (1 - a) relu(x). ONNX Runtime's own PRelu takes twice as long as all the rest of SFace."""
     x, y = node.input[0], node.output[0]
     slopes = weights[node.input[1]].reshape(-1, 1, 1, 1)
     weights[f"{y}/a"], weights[f"{y}/1-a"] = slopes, 1 - slopes
+    by_channel = [{"name": "group", "type": onnx.AttributeProto.INT, "i": len(slopes)}]
     return [
-        helper.make_node("Relu", [x], [f"{y}/relu"]),
-        helper.make_node("Conv", [x, f"{y}/a"], [f"{y}/linear"], group=len(slopes)),
-        helper.make_node("Conv", [f"{y}/relu", f"{y}/1-a"], [f"{y}/bent"], group=len(slopes)),
-        helper.make_node("Add", [f"{y}/linear", f"{y}/bent"], [y]),
+        onnx.NodeProto(op_type="Relu", input=[x], output=[f"{y}/relu"]),
+        onnx.NodeProto(op_type="Conv", input=[x, f"{y}/a"], output=[f"{y}/linear"], attribute=by_channel),
+        onnx.NodeProto(op_type="Conv", input=[f"{y}/relu", f"{y}/1-a"], output=[f"{y}/bent"], attribute=by_channel),
+        onnx.NodeProto(op_type="Add", input=[f"{y}/linear", f"{y}/bent"], output=[y]),
     ]
 
 

@@ -68,20 +68,27 @@ def shrink(image: Image, size: tuple[int, int]) -> Image:
 
 def inside_bars(image: Image) -> tuple[slice, slice]:
     """The rows and columns that black bars leave. Bars come in pairs, which tells them from a dark corner."""
-    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    return _between_bars(grey.max(axis=1) > BAR_LEVEL), _between_bars(grey.max(axis=0) > BAR_LEVEL)
+    _, lit = cv2.threshold(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), BAR_LEVEL, 1, cv2.THRESH_BINARY)
+    left, top, width, height = cv2.boundingRect(lit)
+    return _between_bars(top, height, lit.shape[0]), _between_bars(left, width, lit.shape[1])
 
 
-def _between_bars(lit: NDArray[Any]) -> slice:
-    bar = min(int(lit.argmax()), int(lit[::-1].argmax()), int(WIDEST_BAR * len(lit)))
-    return slice(bar, len(lit) - bar)
+def _between_bars(first_lit: int, lit: int, whole: int) -> slice:
+    bar = min(first_lit, whole - first_lit - lit, int(WIDEST_BAR * whole))
+    return slice(bar, whole - bar)
 
 
 def cut_out(image: Image, box: Box, size: tuple[int, int]) -> Image:
     """The part of `image` in a box of pixels, at `size`. Beyond the edge, the edge repeats."""
-    # Reading at twice the size and halving keeps large faces from aliasing.
-    read = (2 * size[0], 2 * size[1]) if box[3] > 1.5 * size[1] else size
-    across, down = box[2:] / read
+    left, top, width, height = (round(side) for side in box.tolist())
+    inside = image[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
+    if height >= size[1] and inside.size:  # Whole pixels are then exact enough, and a slice is quicker than a warp.
+        above, before = max(-top, 0), max(-left, 0)
+        margins = above, height - above - inside.shape[0], before, width - before - inside.shape[1]
+        return shrink(
+            cv2.copyMakeBorder(inside, *margins, cv2.BORDER_REPLICATE) if any(margins) else inside, size
+        ).copy()
+    across, down = box[2:] / size
     transform = np.array([[across, 0, box[0] + (across - 1) / 2], [0, down, box[1] + (down - 1) / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return shrink(cv2.warpAffine(image, transform, read, flags=flags, borderMode=cv2.BORDER_REPLICATE), size)
+    return cv2.warpAffine(image, transform, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 
@@ -23,13 +24,19 @@ UNRELATED = 0.6  # the correlation below which the ends of a dissolve are two pi
 REACH = max(DISSOLVE_REACHES)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Frame:
     time: float
     image: Image
-    change: float  # since the frame before
+    before: Image
     level: float
     follows_gap: bool
+
+    @cached_property
+    def change(self) -> float:
+        """Since the frame before. Optical flow is dear, so this is worked out only around what may be a cut."""
+        plain = difference(self.before, self.image)
+        return residual(self.before, self.image) if plain > STILL else plain
 
 
 class CutFinder:
@@ -51,10 +58,8 @@ class CutFinder:
         return self._times[-1] - 2 * REACH - FLASH
 
     def add(self, time: float, thumbnail: Image, follows_gap: bool = False) -> None:
-        change = difference(self._frames[-1].image, thumbnail) if self._frames else 0.0
-        if change > STILL:
-            change = residual(self._frames[-1].image, thumbnail)
-        self._frames.append(_Frame(time, thumbnail, change, sum(cv2.mean(thumbnail)) / 3, follows_gap))
+        before = self._frames[-1].image if self._frames else thumbnail
+        self._frames.append(_Frame(time, thumbnail, before, sum(cv2.mean(thumbnail)) / 3, follows_gap))
         self._times.append(time)
         while self._times[self._next] < time - REACH:
             self._judge()
@@ -83,19 +88,15 @@ class CutFinder:
 
     def _is_cut(self, index: int) -> bool:
         frame = self._frames[index]
-        if index == 0 or frame.change <= STILL:
+        before, after = frame.before, frame.image
+        if difference(before, after) <= STILL or correlation(before, after) >= RELIT:
+            return False
+        if frame.change <= max(CUT_SHARE * max(contrast(before), contrast(after)), FLAT):
             return False
         around = self._frames[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]
         # The second largest, so that one other cut close by does not hide this one.
         usual = sorted([0.0, 0.0, *(other.change for other in around if other is not frame)])[-2]
-        if frame.change < CUT_RATIO * usual:
-            return False
-        before, after = self._frames[index - 1].image, frame.image
-        return (
-            frame.change > max(CUT_SHARE * max(contrast(before), contrast(after)), FLAT)
-            and correlation(before, after) < RELIT
-            and not self._is_flash(index)
-        )
+        return frame.change >= CUT_RATIO * usual and not self._is_flash(index)
 
     def _is_flash(self, index: int) -> bool:
         """Whether the picture before this change soon comes back, or the one after it was there just now."""
@@ -104,8 +105,8 @@ class CutFinder:
         later = self._frames[index + 1 : bisect_right(self._times, after.time + FLASH)]
         pairs = [(other, after) for other in earlier] + [(before, other) for other in later]
         return any(
-            residual(a.image, b.image) < after.change / CUT_RATIO
-            and (correlation(a.image, b.image) > UNRELATED or difference(a.image, b.image) < STILL)
+            (correlation(a.image, b.image) > UNRELATED or difference(a.image, b.image) < STILL)
+            and residual(a.image, b.image) < after.change / CUT_RATIO
             for a, b in pairs
         )
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from heapq import nlargest
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from castlink.video.likeness import FLAT, contrast, correlation, residual
 from castlink.video.picture import Image
 
 MEMORY = 24  # shots; a set-up that has been away longer counts as new
+CANDIDATES = 4  # of those, the most alike, which are worth the cost of optical flow
 LEAST_CORRELATION = 0.3
 MOST_RESIDUAL = 0.42  # as a share of the contrast
 SAME_PLACE = 0.5  # overlap of two boxes
@@ -31,9 +33,8 @@ class Threader:
         scale = max(contrast(first), FLAT)
         # The shot just before is left out: a cut changes the set-up, however alike the two look.
         shots = zip(range(len(self.threads) - len(self._recent), len(self.threads) - 1), self._recent, strict=False)
-        errors = [
-            (residual(end, first) / scale, shot) for shot, end in shots if correlation(end, first) > LEAST_CORRELATION
-        ]
+        likeliest = nlargest(CANDIDATES, ((correlation(end, first), shot, end) for shot, end in shots))
+        errors = [(residual(end, first) / scale, shot) for alike, shot, end in likeliest if alike > LEAST_CORRELATION]
         error, shot = min(errors, default=(np.inf, 0))
         if error < MOST_RESIDUAL:
             self.resumes.append(shot)
