@@ -15,26 +15,7 @@ LEAST_PRESENCE_OF_ODD = 1.5  # for a word that is not a known first name
 LEAST_SHARE = 0.15  # of a name's uses, or it is somebody who is only talked about
 NICKNAME_LETTERS = 3
 _NOBODY = frozenset(
-    [
-        "god",
-        "jesus",
-        "christ",
-        "lord",
-        "sir",
-        "madam",
-        "ma",
-        "honey",
-        "baby",
-        "darling",
-        "dear",
-        "buddy",
-        "dude",
-        "man",
-        "boy",
-        "girl",
-        "okay",
-        "ok",
-    ]
+    """god jesus christ lord sir madam ma honey baby darling dear buddy dude man boy girl okay ok""".split()
 )
 _CLOSING = frozenset({".", "!", "?", "...", "--", ":"})
 

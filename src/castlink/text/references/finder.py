@@ -14,29 +14,7 @@ from castlink.text.references.person import NAME, person_probabilities, tokens
 
 log = logging.getLogger(__name__)
 
-_ENGLISH = frozenset(
-    [
-        "the",
-        "you",
-        "i",
-        "to",
-        "it",
-        "and",
-        "that",
-        "is",
-        "what",
-        "of",
-        "we",
-        "this",
-        "not",
-        "my",
-        "be",
-        "have",
-        "are",
-        "your",
-        "with",
-    ]
-)
+_ENGLISH = frozenset("""the you i to it and that is what of we this not my be have are your with""".split())
 LEAST_ENGLISH = 0.08  # These words make up about a quarter of English dialogue.
 LONGEST_NAME = 3  # words
 

@@ -22,76 +22,15 @@ _TITLE_STOP = re.compile(r"\b(mrs?|ms|dr|prof|sgt|lt|col|capt|st) ?\.", re.IGNOR
 _PLAIN = str.maketrans({"’": "'", "…": "...", "—": "--", "–": "--"})
 _PAUSES = {",": ",", ":": ",", "--": "pause", "...": "pause", "..": "pause", ".": "stop", "!": "stop", "?": "stop"}
 _GREETINGS = frozenset(
-    [
-        "hey",
-        "hi",
-        "hello",
-        "oh",
-        "yeah",
-        "yes",
-        "no",
-        "okay",
-        "ok",
-        "well",
-        "thanks",
-        "please",
-        "look",
-        "listen",
-        "sorry",
-        "bye",
-        "goodbye",
-        "morning",
-        "night",
-        "uh",
-        "uhh",
-        "um",
-        "ah",
-        "god",
-    ]
+    """hey hi hello oh yeah yes no okay ok well thanks please look listen sorry bye goodbye morning night uh
+    uhh um ah god""".split()
 )
 _BEFORE_CALL = frozenset({",", "stop", "pause", "greeting"})
 _AFTER_CALL = frozenset({",", "stop", "pause", "greeting", "i", "you", "what"})
 # Any other word is known only by its part of speech.
 _SMALL_WORDS = frozenset(
-    [
-        "i",
-        "me",
-        "my",
-        "you",
-        "your",
-        "he",
-        "him",
-        "his",
-        "she",
-        "her",
-        "it",
-        "this",
-        "that",
-        "is",
-        "am",
-        "are",
-        "was",
-        "'s",
-        "'m",
-        "and",
-        "or",
-        "name",
-        "call",
-        "meet",
-        "where",
-        "who",
-        "what",
-        "about",
-        "to",
-        "with",
-        "for",
-        "of",
-        "the",
-        "a",
-        "not",
-        "here",
-        "on",
-    ]
+    """i me my you your he him his she her it this that is am are was 's 'm and or name call meet where who
+    what about to with for of the a not here on""".split()
 )
 
 
