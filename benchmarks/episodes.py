@@ -15,6 +15,7 @@ from castlink.pipeline.correcting import corrected
 from castlink.pipeline.stages import Job, gather, read_inputs
 from castlink.pipeline.tracks_file import read_tracks
 from castlink.result import Result
+from castlink.span import Span
 from castlink.tables import read_table
 
 EPISODES = DATA / "episodes"
@@ -52,6 +53,16 @@ def material(name, tracks="tracks", given="script"):
 @cache
 def episode(name, tracks="tracks", given="script"):
     return corrected(material(name, tracks, given), [])[0]
+
+
+def excerpts(name, tracks="tracks", given="script", seconds=60, every=130):
+    """Short parts of an episode, as `--start` and `--end` would cut them."""
+    whole = material(name, tracks, given)
+    for start in range(100, int(whole.footage.tracks[-1].times[0]) - seconds, every):
+        window = Span(start, start + seconds)
+        part = replace(whole, footage=whole.footage.within(window), dialogue=whole.dialogue.within(window))
+        if len(part.footage.tracks) > 5:
+            yield corrected(part, [])[0]
 
 
 @cache

@@ -18,16 +18,23 @@ STIFFNESS = 2.0
 ROUNDS = 3
 
 
+def lessons(givens):
+    """Whole episodes and, with a script, excerpts too: only those show what it means to be absent from a part."""
+    for name, given in product(DEVELOPMENT_EPISODES, givens):
+        yield name, episodes.episode(name, given=given)
+        yield from ((name, part) for part in episodes.excerpts(name) if given == "script")
+
+
 def fit(givens, start):
     """A cue that these episodes say little about keeps its weight from `start`, or else 1."""
     method, cases = Mixture(), []
-    for name, given in product(DEVELOPMENT_EPISODES, givens):
-        episode = episodes.episode(name, given=given)
+    for name, episode in lessons(givens):
         mentions, _ = MentionBlock(episode, method.coreference).solve()
         right = episodes.right_answers(name, episode)
         right[~right.any(axis=1), -1] = True  # somebody whom the script does not know
         evidence = method.evidence(episode) + method.mention_evidence(episode, mentions)
-        cases.append(([claims for claims in evidence if not claims.event], right))
+        if episode.scripted == ("script" in givens):
+            cases.append(([claims for claims in evidence if not claims.event], right))
 
     # A track of an extra has several right answers, so expectation-maximisation shares it out among them.
     cues = [claims.cue for claims in cases[0][0]]

@@ -49,7 +49,7 @@ class Episode:
         lines = self.dialogue.lines
         return sum(bool(line.speaker) and line.confidence >= SURE_LINE for line in lines) > len(lines) / 4
 
-    @property
+    @cached_property
     def null(self) -> int:
         """The column of the NULL person: anyone who is not in the cast."""
         return len(self.cast)

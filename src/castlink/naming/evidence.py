@@ -24,6 +24,7 @@ class Evidence:
     names: Matrix | None = None  # (n_claims, n_names + 1)
     absent: bool = False
     event: str | None = None
+    firm: bool = False  # a rule rather than a tendency: it counts in full for the people whom the tracks show
 
     @classmethod
     def by_track(cls, cue: str, names: Matrix, *, absent: bool = False) -> "Evidence":

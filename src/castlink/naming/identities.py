@@ -26,7 +26,7 @@ PIN = 8.0  # nats that a corrected face gives its cluster's name
 NEVER_SURE = 0.005  # the share of a cluster's name that stays in doubt, so that its faces can still leave
 SMALLEST_CLUSTER = 1.2  # faces
 LEAST_SPLIT = 6  # faces
-BIRTHS = 12  # new clusters tried at once
+SEEDS, BIRTHS = 48, 12  # faces that new clusters are grown from, and clusters tried at once
 STEP = 0.75  # with whole steps, two faces that exclude each other would swap for ever
 TINY = 1e-9
 
@@ -57,6 +57,8 @@ class Identities:
         pooling = sparse.diags_array(self._faces.counts**-GROUP_DISCOUNT) @ self._faces.tracks
         ties = pooling @ testimony.ties(pooling.shape[1]) @ pooling.T
         self._ties = sparse.csr_array(ties - sparse.diags_array(ties.diagonal()))
+        rules = self._faces.tracks @ testimony.ties(pooling.shape[1], firm_only=True) @ self._faces.tracks.T
+        self._apart = self._ties.minimum(0) + rules
         self._scores = pooling @ testimony.scores()
         self._prior = np.where(self._pins.any(axis=1, keepdims=True), self._pins, softmax(self._scores))
 
@@ -127,7 +129,7 @@ class Identities:
 
     def _kinship(self) -> tuple[Matrix, Matrix]:
         """Log-odds that each two clusters are one person: by their looks, and by editing."""
-        editing = self.members.T @ (self._ties.minimum(0) @ self.members)
+        editing = self.members.T @ (self._apart @ self.members)
         return LOOKS_WEIGHT * self._appearance.sameness(self.members), editing
 
     def _event_scores(self) -> Matrix:
@@ -164,19 +166,17 @@ class Identities:
     def _propose(self) -> None:
         """Start new clusters at the faces that fit their own worst, each with the faces that are more like it."""
         fit = (self.members * self._appearance.likeness(self.members)).sum(axis=1)
-        free = np.ones(len(fit), dtype=bool)
-        born: list[Matrix] = []
-        for seed in np.argsort(fit, kind="stable")[: 8 * BIRTHS]:
-            if free[seed] and len(born) < BIRTHS:
-                cluster = np.zeros((len(fit), 1))
-                cluster[seed] = 1
-                for _ in range(3):
-                    gain = (self._appearance.likeness(cluster) + self._ties @ cluster)[:, 0] - np.maximum(fit, 0)
-                    cluster[:, 0] = (gain > 0) & free & self._appearance.resembles(cluster[:, 0])
-                    cluster[seed] = 1
-                free &= cluster[:, 0] == 0
-                born += [cluster] * int(cluster.sum() > 1)
-        left = 1 - sum(born, np.zeros((len(fit), 1)))
+        worst = np.argsort(fit, kind="stable")[:SEEDS]
+        grown = seeds = np.arange(len(fit))[:, None] == worst
+        for _ in range(3):
+            shares = grown.astype(float)
+            gain = self._appearance.likeness(shares) + self._ties @ shares - np.maximum(fit, 0)[:, None]
+            grown = seeds | (gain > 0) & self._appearance.resembles(shares)
+        left, born = np.ones((len(fit), 1)), []
+        for seed, cluster in zip(worst, grown.T, strict=True):
+            if left[seed] and len(born) < BIRTHS and (cluster := cluster[:, None] * left).sum() > 1:
+                born.append(cluster)
+                left = left - cluster
         self.members, self.loners = np.hstack([self.members * left, *born]), self.loners * left
         self.names = np.vstack([self.names, np.zeros((len(born), self.names.shape[1]))])
 

@@ -18,7 +18,8 @@ from castlink.naming.mention_block import MentionBlock, spread_rows, subject_win
 from castlink.naming.trust import Testimony
 
 ROUNDS = 4
-UNSCRIPTED_ROUNDS = 2  # more, since without a script all faces start in one cluster
+WARM_UP = 2  # more rounds, where the text gives the clusters a poor start: with no script, or with few faces
+FEW_FACES = 200
 AVERAGED = 3  # rounds; a name that wavers between them deserves less confidence
 UNSEEN = 0.3  # the chance that a described person has no track in the description's window
 SIGHT_MARGIN = 2.0  # seconds
@@ -46,7 +47,7 @@ class Mixture:
         testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
         faces = Faces.of(episode, use_groups=self.use_groups)
         people = Identities(faces, testimony)
-        for _ in range(0 if episode.scripted else UNSCRIPTED_ROUNDS):
+        for _ in range(0 if episode.scripted and len(faces.counts) > FEW_FACES else WARM_UP):
             people.improve()
         history = []
         for number in range(ROUNDS):
@@ -58,8 +59,8 @@ class Mixture:
             if number == ROUNDS // 2 - 1:
                 # Once only, since each side would otherwise hear its own guesses back as evidence.
                 mentions, _ = block.solve(sightings(episode, tracks))
-            if number < ROUNDS - 1:
                 testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
+            if number < ROUNDS - 1:
                 people.hear(testimony.refitted(tracks) if self.refit_trust and episode.scripted else testimony)
             yield Beliefs(
                 tracks,

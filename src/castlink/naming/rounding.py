@@ -30,15 +30,15 @@ def track_columns(episode: Episode, beliefs: Beliefs) -> NDArray[np.int_]:
     if beliefs.exclusive and len(labels):
         others = together(episode)
         for track in np.argsort(-labels.max(axis=1), kind="stable"):
-            if (column := labels[track].argmax()) != episode.null:
-                rivals = others.indices[others.indptr[track] : others.indptr[track + 1]]
-                labels[np.setdiff1d(rivals, pinned), column] = 0
+            for rival in others.indices[others.indptr[track] : others.indptr[track + 1]].tolist():
+                if (column := labels[track].argmax()) != episode.null and rival not in episode.pinned_tracks:
+                    labels[rival, column] = 0
     return labels.argmax(axis=1)
 
 
 def named_tracks(episode: Episode, beliefs: Beliefs) -> tuple[NamedTrack, ...]:
     columns = track_columns(episode, beliefs)
-    strangers = _strangers(episode, beliefs, columns)
+    strangers, reasons = _strangers(episode, beliefs, columns), _reasons(beliefs, columns)
     return tuple(
         NamedTrack(
             track.id,
@@ -48,9 +48,7 @@ def named_tracks(episode: Episode, beliefs: Beliefs) -> tuple[NamedTrack, ...]:
             list(map(tuple, track.boxes.round(4).tolist())),
             stranger=strangers.get(index),
             picture=track.picture,
-            evidence=(Reason("corrected", 1.0),)
-            if index in episode.pinned_tracks
-            else _reasons(beliefs, index, column),
+            evidence=(Reason("corrected", 1.0),) if index in episode.pinned_tracks else reasons[index],
         )
         for index, (track, column) in enumerate(zip(episode.tracks, columns.tolist(), strict=True))
     )
@@ -93,11 +91,15 @@ def _strangers(episode: Episode, beliefs: Beliefs, columns: NDArray[np.int_]) ->
     return {index: f"Unknown {number}" for number, members in enumerate(groups, start=1) for index in members}
 
 
-def _reasons(beliefs: Beliefs, track: int, column: int) -> tuple[Reason, ...]:
-    """The cues that weigh most for the name against its closest rival."""
-    if not beliefs.reasons or beliefs.tracks.shape[1] < 2:
-        return ()
-    rival = next(other for other in np.argsort(-beliefs.tracks[track]) if other != column)
-    weights = [(float(odds[track, column] - odds[track, rival]), cue) for cue, odds in beliefs.reasons.items()]
-    weights.sort(key=lambda pair: -abs(pair[0]))
-    return tuple(Reason(cue, round(weight, 1)) for weight, cue in weights[:REASONS_KEPT] if abs(weight) >= LEAST_REASON)
+def _reasons(beliefs: Beliefs, columns: NDArray[np.int_]) -> list[tuple[Reason, ...]]:
+    """For each track, the cues that weigh most for its name against the closest rival."""
+    if not beliefs.reasons:
+        return [()] * len(columns)
+    rows, cues = np.arange(len(columns)), list(beliefs.reasons)
+    rivals = np.where(np.arange(beliefs.tracks.shape[1]) == columns[:, None], -1, beliefs.tracks).argmax(axis=1)
+    weights = np.column_stack([odds[rows, columns] - odds[rows, rivals] for odds in beliefs.reasons.values()])
+    heaviest = np.argsort(-abs(weights), axis=1, kind="stable")[:, :REASONS_KEPT]
+    return [
+        tuple(Reason(cues[cue], round(row[cue], 1)) for cue in chosen if abs(row[cue]) >= LEAST_REASON)
+        for row, chosen in zip(weights.tolist(), heaviest.tolist(), strict=True)
+    ]

@@ -50,12 +50,12 @@ class Testimony:
         named = [weight * claims.support() for weight, claims in self._weighed() if claims.names is not None]
         return np.sum(named, axis=0)
 
-    def ties(self, n_tracks: int) -> sparse.csr_array:
+    def ties(self, n_tracks: int, *, firm_only: bool = False) -> sparse.csr_array:
         """Log-odds that two tracks show one person, from the claims about tracks."""
         ties = (
             (-weight if claims.absent else weight) * claims.bags
             for weight, claims in self._weighed()
-            if claims.names is None
+            if claims.names is None and (claims.firm or not firm_only)
         )
         return sum(ties, sparse.csr_array((n_tracks, n_tracks)))
 

@@ -16,7 +16,7 @@ SAME_BOX = 0.5  # intersection over union
 
 def shared_frames(episode: Episode) -> Iterator[Evidence]:
     """Two faces in one frame are two people."""
-    yield Evidence("shares a frame", together(episode), absent=True)
+    yield Evidence("shares a frame", together(episode), absent=True, firm=True)
 
 
 def together(episode: Episode) -> sparse.csr_array:

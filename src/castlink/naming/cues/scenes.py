@@ -29,12 +29,7 @@ def scene_casts(episode: Episode) -> Iterator[Evidence]:
 
 def scene_speakers(episode: Episode) -> Iterator[Evidence]:
     """Those who speak in a scene share its screen time."""
-    scenes, lines = episode.dialogue.scenes, episode.dialogue.lines
-    during = np.searchsorted([scene.start for scene in scenes], [line.start for line in lines], side="right")
-    speaks = np.zeros((len(scenes) + 1, episode.null + 1))
-    np.maximum.at(speaks, during, speaker_rows(episode))
-    speaks = speaks[1:]
-    yield Evidence("speaks in the scene", episode.shares(episode.dialogue.scenes), speaks)
+    yield Evidence("speaks in the scene", episode.shares(episode.dialogue.scenes), _heard_by_scene(episode))
 
 
 def descriptions(episode: Episode, people: Matrix) -> Iterator[Evidence]:
@@ -44,6 +39,9 @@ def descriptions(episode: Episode, people: Matrix) -> Iterator[Evidence]:
     weights = np.array([1.0 if episode.mentions[index].is_subject else 0.5 for index in timed])
     count = episode.shares(windows, DESCRIPTION_MARGIN).T @ (people[timed] * weights[:, None])
     yield Evidence.by_track("described", np.log1p(count))
+    held = people * np.isin(np.arange(len(people)), timed)[:, None]
+    in_scene = np.minimum(_mentions_by_scene(episode, held), 1) * (_heard_by_scene(episode) < 0.5)
+    yield Evidence("described in the scene", episode.shares(episode.dialogue.scenes), in_scene)
 
 
 def strangers_to_the_video(episode: Episode, people: Matrix) -> Iterator[Evidence]:
@@ -100,6 +98,15 @@ def timed_mentions(episode: Episode, *, subjects_only: bool = False) -> tuple[li
 
 def _proper_names(episode: Episode) -> Matrix:
     return episode.name_rows([mention.name for mention in episode.mentions])
+
+
+def _heard_by_scene(episode: Episode) -> Matrix:
+    """How surely each person is heard in each scene, in the part of it that the video holds."""
+    scenes, lines = episode.dialogue.scenes, episode.dialogue.lines
+    during = np.searchsorted([scene.start for scene in scenes], [line.start for line in lines], side="right")
+    heard = np.zeros((len(scenes) + 1, episode.null + 1))
+    np.maximum.at(heard, during, speaker_rows(episode))
+    return heard[1:]
 
 
 def _speakers_by_scene(episode: Episode) -> Matrix:
