@@ -1,8 +1,10 @@
 """Reading users' files with clear errors, and writing ours atomically."""
 
 import os
+import re
 import secrets
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +13,8 @@ from castlink.errors import InputError
 StrPath = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
+SCRATCH_PREFIX = ".partial-"
+PICTURE_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".avif", ".tif", ".tiff"})
 
 
 def check_file(path: StrPath, limit: int | None = None) -> Path:
@@ -28,6 +32,26 @@ def check_file(path: StrPath, limit: int | None = None) -> Path:
     if limit is not None and size > limit:
         raise InputError(path, f"the file has {size / MEGABYTE:,.0f} MB, over the limit of {limit // MEGABYTE} MB")
     return path
+
+
+def files_under(folder: Path, skip: Callable[[Path], bool] = lambda folder: False) -> list[Path]:
+    """The files in a folder and those below it, in natural order, without hidden ones. Links are followed once."""
+    found, waiting, visited = [], [folder], {folder.resolve()}
+    while waiting:
+        for path in sorted(waiting.pop().iterdir()):
+            if path.name.startswith((".", "~$")):
+                continue
+            if not path.is_dir():
+                found.append(path)
+            elif path.resolve() not in visited and not skip(path):
+                visited.add(path.resolve())
+                waiting.append(path)
+    return sorted(found, key=lambda path: natural_order(path.as_posix()))
+
+
+def natural_order(text: str) -> tuple[str, str]:
+    """A key that puts "2" before "10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), text.casefold()), text
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -53,7 +77,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which takes the place of `path` once the block succeeds."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
+    scratch = path.with_name(f"{_scratch_stem(path)}{secrets.token_hex(6)}{path.suffix}")
     try:
         yield scratch
         scratch.replace(path)
@@ -63,6 +87,15 @@ def replacing(path: StrPath) -> Iterator[Path]:
         raise
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def scratches_of(path: Path) -> Iterator[Path]:
+    """The unfinished versions of a file, which a killed process leaves behind."""
+    return path.parent.glob(f"{_scratch_stem(path)}*")
+
+
+def _scratch_stem(path: Path) -> str:
+    return f"{SCRATCH_PREFIX}{zlib.crc32(os.fsencode(path.name)):08x}-"
 
 
 def write_file(path: StrPath, content: str | bytes) -> None:

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from castlink.errors import InputError
@@ -40,6 +40,7 @@ class Models:
 
     folder: Path | None = None
     download: bool = True
+    missed: set[ModelFile] = field(default_factory=set, compare=False, repr=False)  # what the hub did not give
 
     @classmethod
     def at(cls, folder: StrPath | None = None, *, download: bool = True) -> "Models":
@@ -68,6 +69,10 @@ class Models:
             _verify(root / filename, sha256)
         return root
 
+    def can_download(self, model: ModelFile) -> bool:
+        """Whether the hub gives a file now. It is asked once."""
+        return model not in self.missed and self._from_hub(model.repository, model.filename) is not None
+
     def _from_hub(self, repository: str, filename: str) -> Path | None:
         import huggingface_hub as hub
 
@@ -79,6 +84,7 @@ class Models:
             return Path(hub.hf_hub_download(repository, filename, token=False))
         except OSError as error:  # The hub's refusals and failed connections are all OSErrors.
             log.debug("%s/%s did not download: %s", repository, filename, error)
+            self.missed.add(ModelFile(repository, filename))
             return None
 
 

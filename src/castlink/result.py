@@ -5,13 +5,17 @@ from pathlib import Path
 
 from castlink.cast import Person
 from castlink.dialogue import Line, Scene
+from castlink.errors import InputError
 from castlink.files import StrPath
 from castlink.footage import Media, Shot
 from castlink.script import ElementType, MentionKind
+from castlink.span import Span
 from castlink.stored import read_stored, write_stored
 
 FORMAT = 1
 RESULT_FILE = "names.json"
+PAGE_FILE = "index.html"
+SERIES_FILE = "series.json"  # in a folder that holds a result for each episode
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +93,8 @@ class Sources:
     script: str | None = None
     subtitles: str | None = None
     cast: str | None = None
+    gallery: str | None = None
+    captions: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +111,7 @@ class Result:
     script: TimedScript | None = None
     sources: Sources = Sources()
     media: Media | None = None
+    window: Span | None = None  # the part that was named, if that is not the whole
     method: str = ""
     models: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # what the user should know of this run
@@ -115,4 +122,6 @@ class Result:
 
 def load(path: StrPath) -> Result:
     """Open a result, given its folder or its `names.json`."""
+    if (Path(path) / SERIES_FILE).is_file():
+        raise InputError(path, "this is a series; give the folder of one of its episodes, which lie within it")
     return read_stored(Path(path) / RESULT_FILE if Path(path).is_dir() else Path(path), Result, FORMAT, "result")

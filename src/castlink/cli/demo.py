@@ -22,7 +22,7 @@ def demo(
     from castlink.demo import make_scene
     from castlink.models import Models
     from castlink.pipeline.job import run
-    from castlink.pipeline.stages import Job
+    from castlink.pipeline.request import Job
 
     found = Models.at(models, download=False)
     video, script, subtitles = make_scene(out / "scene")

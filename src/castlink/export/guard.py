@@ -5,16 +5,18 @@ from pathlib import Path
 
 from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
-from castlink.result import RESULT_FILE, Result
+from castlink.gallery import GALLERY_FILE
+from castlink.result import RESULT_FILE, SERIES_FILE, Result
 
-OWN_ENTRIES = {RESULT_FILE, "index.html", CORRECTIONS_FILE, "cache", "portraits"}
+OWN_ENTRIES = {RESULT_FILE, "index.html", CORRECTIONS_FILE, "cache", "portraits", "actions.sqlite", "sightings"}
 
 
 def check_target(path: Path, result: Result, folder: Path, *, is_folder: bool) -> None:
     target = path.resolve()
+    owners = {RESULT_FILE: OWN_ENTRIES, SERIES_FILE: {SERIES_FILE, GALLERY_FILE, "index.html", "cache"}}
     # This covers every result, so also another episode's.
     for entry in (target, *target.parents):
-        if entry.name.casefold() in OWN_ENTRIES and (entry.parent / RESULT_FILE).is_file():
+        if any(entry.name.casefold() in own and (entry.parent / mark).is_file() for mark, own in owners.items()):
             raise InputError(path, f"{entry.name} belongs to a castlink result; choose another place for the export")
     if path.exists() and not (is_folder or path.is_file()):
         raise InputError(path, "this is a folder or a device; give the name of a file")

@@ -18,14 +18,15 @@ SHORTEST_CUTAWAY = 0.5  # seconds; to leave out less would be a jump cut within 
 
 def write_named_video(result: Result, folder: Path, path: Path, font: StrPath | None) -> None:
     assert result.media
-    _write(result, folder, [Span(0.0, result.media.duration)], path, Painter(result, font).paint)
+    _write(result, folder, [result.window or Span(0.0, result.media.duration)], path, Painter(result, font).paint)
 
 
 def write_supercut(result: Result, folder: Path, path: Path) -> None:
     assert result.media
     frames, seconds = result.media.frame_rate or (25, 1)
     seen = (Span(max(one.start - ROUNDING, 0.0), one.end + seconds / frames - ROUNDING) for one in result.tracks)
-    _write(result, folder, merge(seen, SHORTEST_CUTAWAY), path)
+    cuts = (cut & (result.window or cut) for cut in merge(seen, SHORTEST_CUTAWAY))
+    _write(result, folder, list(filter(None, cuts)), path)
 
 
 def _write(

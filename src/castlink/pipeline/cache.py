@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,11 +12,11 @@ import numpy as np
 
 import castlink
 from castlink.files import MEGABYTE, write_file
+from castlink.pipeline.folder import CACHE_FOLDER
 from castlink.pipeline.notes import collect_notes, repeat_notes
 
 T = TypeVar("T")
 
-CACHE_FOLDER = "cache"
 ENTRIES_KEPT = 4  # for each stage, so that trying a part of a film does not throw the whole away
 _ARRAY = 1  # MessagePack extension code
 
@@ -33,7 +34,7 @@ class Cache:
         """
         if not self._folder:
             return compute()
-        key = hashlib.sha256(_encode((inputs, _code_digest(package)))).hexdigest()[:24]
+        key = digest((inputs, code_digest(package)))
         entry = self._folder / f"{stage}-{key}.msgpack"
         if stored := read_entry(entry, tuple[kind, list[str]]):  # type: ignore[valid-type]
             repeat_notes(stored[1])
@@ -51,7 +52,7 @@ def read_entry(path: Path, kind: type[T]) -> T | None:
     try:
         data = zlib.decompress(path.read_bytes())
         return msgspec.msgpack.decode(data, type=kind, ext_hook=_unpack_array, dec_hook=_as_is)
-    except (FileNotFoundError, zlib.error, msgspec.DecodeError):
+    except (FileNotFoundError, NotADirectoryError, zlib.error, msgspec.DecodeError):
         return None
 
 
@@ -65,7 +66,12 @@ def fingerprint(path: Path) -> tuple[int, int, str]:
         return path.stat().st_size, path.stat().st_mtime_ns, hashlib.sha256(file.read(MEGABYTE)).hexdigest()
 
 
-def _code_digest(package: str) -> str:
+def digest(value: object) -> str:
+    return hashlib.sha256(_encode(value)).hexdigest()[:24]
+
+
+@cache
+def code_digest(package: str = "") -> str:
     """A stage's settings are constants in its code, so the code is part of the key."""
     root = Path(castlink.__file__).parent / package
     files = sorted(path for path in root.rglob("*") if path.is_file() and "__pycache__" not in path.parts)

@@ -41,6 +41,8 @@ class _State:
         self._tracks: dict[int, str | None] = {}
         self._lines: dict[int, str | None] = {}
         self._mentions: dict[int, str | None] = {}
+        for own, shared in material.renames.items():
+            self._rename(own, shared)
 
     def apply(self, correction: Correction) -> bool:
         """Whether all of it found its place."""
@@ -80,6 +82,7 @@ class _State:
             replace(material.dialogue, lines=lines),
             material.script,
             material.mentions,
+            material.gallery,
             pinned_tracks={place: self._tracks[index] for place, index in enumerate(kept) if index in self._tracks},
             pinned_mentions=self._mentions,
             renamed=self._renamed,

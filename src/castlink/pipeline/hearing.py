@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from castlink import audio
 from castlink.dialogue import Cue, Line
 from castlink.models import Models
-from castlink.naming.episode import SURE_LINE
 from castlink.pipeline.cache import Cache, fingerprint
 from castlink.sound import Speech, Transcript
 from castlink.span import Span
@@ -43,9 +42,14 @@ class Soundtrack:
 
         return self.cache.fetch("words", "audio", (self._key, window, str(self.models.folder)), Transcript, compute)
 
-    def tell_voices(self, lines: tuple[Line, ...]) -> tuple[tuple[Line, ...], Voices | None]:
-        """The lines with their voices, listening only where that can change an answer."""
-        if not (chosen := _worth_hearing(lines)):
+    def turns(self, window: Span | None) -> list[Span]:
+        return audio.find_turns(self._speech(window))
+
+    def tell_voices(
+        self, lines: tuple[Line, ...], *, everybody: bool = False
+    ) -> tuple[tuple[Line, ...], Voices | None]:
+        """The lines with their voices, listening only where that can change an answer, or to `everybody`."""
+        if not (chosen := _worth_hearing(lines, everybody)):
             return lines, None
         if audio.find_voice_model(self.models) is None:
             log.warning(
@@ -77,11 +81,13 @@ class Soundtrack:
         return self.cache.fetch("speech", "audio", (self._key, window), Speech, compute)
 
 
-def _worth_hearing(lines: tuple[Line, ...]) -> list[int]:
+def _worth_hearing(lines: tuple[Line, ...], everybody: bool) -> list[int]:
     """The doubtful lines and, if there are any, each speaker's longest sure ones."""
+    from castlink.naming.episode import SURE_LINE  # It brings SciPy, for which a refusal should not wait.
+
     doubtful, sure = [], defaultdict(list)
     for index, line in enumerate(lines):
         if line.end - line.start >= SHORTEST_VOICE:
             (sure[line.speaker] if line.confidence >= SURE_LINE else doubtful).append(index)
     longest = (sorted(own, key=lambda index: lines[index].start - lines[index].end)[:SAMPLES] for own in sure.values())
-    return sorted(doubtful + [index for own in longest for index in own]) if doubtful else []
+    return sorted(doubtful + [index for own in longest for index in own]) if doubtful or everybody else []

@@ -1,21 +1,16 @@
 """The main job, from files to a result."""
 
-import logging
-import math
-from pathlib import Path
-
 from castlink.corrections import read_corrections
 from castlink.errors import CastlinkError
 from castlink.files import StrPath
+from castlink.gallery import gallery_path
 from castlink.models import Models
-from castlink.naming.methods import find_method
-from castlink.pipeline.output import publish, writing_to
-from castlink.pipeline.solving import solve_material
-from castlink.pipeline.stages import Job, gather, read_inputs
-from castlink.result import Result
-from castlink.span import Span
-
-log = logging.getLogger(__name__)
+from castlink.pipeline.cache import digest
+from castlink.pipeline.folder import check_output, writing_to
+from castlink.pipeline.notes import repeat_notes
+from castlink.pipeline.request import Job, optional_path, window_between
+from castlink.pipeline.stamps import PUBLISHED, Stamp, corrections_key, job_key
+from castlink.result import Result, load
 
 
 def name(
@@ -25,6 +20,8 @@ def name(
     *,
     tracks: StrPath | None = None,
     cast: StrPath | None = None,
+    gallery: StrPath | None = None,
+    portraits: StrPath | None = None,
     out: StrPath | None = None,
     method: str = "mixture",
     models: StrPath | None = None,
@@ -33,48 +30,62 @@ def name(
     subtitle_track: int | str | None = None,
     audio_track: int | str | None = None,
     sync: bool = True,
+    voices: bool = True,
 ) -> Result:
     """Name the faces, lines and mentions of a video. The arguments are those of `castlink name`.
 
     With `out`, the result and its page are written to that folder, its cache is used and its corrections are obeyed.
     Raises `InputError` for a file that cannot be used.
     """
-    window = None if start is None and end is None else Span(start or 0.0, math.inf if end is None else end)
-    if window and not 0 <= window.start < window.end:
-        raise CastlinkError(
-            f"the start ({window.start:g} s) must be zero or more, and before the end ({window.end:g} s)"
-        )
-    find_method(method)
     job = Job(
-        video=_path(video),
-        tracks=_path(tracks),
-        script=_path(script),
-        subtitles=_path(subtitles),
-        cast=_path(cast),
-        out=_path(out),
+        video=optional_path(video),
+        tracks=optional_path(tracks),
+        script=optional_path(script),
+        subtitles=optional_path(subtitles),
+        cast=optional_path(cast),
+        gallery=None if gallery is None else gallery_path(gallery),
+        portraits=optional_path(portraits),
+        out=optional_path(out),
         method=method.lower(),
         models=Models.at(models),
-        window=window,
+        window=window_between(start, end),
         subtitle_track=subtitle_track,
         audio_track=audio_track,
         sync=sync,
+        voices=voices,
     )
     return run(job)
 
 
 def run(job: Job) -> Result:
+    """Each step imports its libraries when it is reached, so that a refusal, or a rerun with no change, is quick."""
+    if not (job.video or job.tracks or job.script or job.subtitles):
+        raise CastlinkError("there is nothing to work on: give a video or --tracks, with --script and --subtitles")
+    job.check_files()
+    key = job_key(job)
+    if job.out:
+        check_output(job.out, job.files)
+        if _stamp(job, key).recall(job.models):
+            result = load(job.out)
+            repeat_notes(result.notes)
+            return result
+        read_corrections(job.out)
+
+    from castlink.pipeline.stages import gather, read_inputs
+
     inputs = read_inputs(job)
+
+    from castlink.pipeline.output import finish
+
     if job.out is None:
-        return solve_material(gather(job, inputs)).result
+        return finish(gather(job, inputs), None)
     with writing_to(job.out):
-        corrections = read_corrections(job.out)
-        material = gather(job, inputs)
-        solution = solve_material(material, corrections)
-        for misfit in solution.misfits:
-            log.warning("%s", misfit)
-        material.save(job.out)
-        return publish(solution, job.out)
+        stamp = _stamp(job, key)
+        result = finish(gather(job, inputs), job.out)
+        stamp.save(True, job.models.missed)
+        return result
 
 
-def _path(path: StrPath | None) -> Path | None:
-    return None if path is None else Path(path)
+def _stamp(job: Job, key: str) -> Stamp[bool]:
+    assert job.out
+    return Stamp(job.out, "result", digest((key, corrections_key(job.out))), PUBLISHED, bool)

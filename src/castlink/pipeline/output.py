@@ -1,41 +1,31 @@
-"""The output folder: who may write to it, and what a result puts there."""
+"""What a result puts in its folder."""
 
 import hashlib
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from castlink.errors import InputError
+from castlink.actions import index_actions
+from castlink.corrections import read_corrections
 from castlink.files import replacing
-from castlink.pipeline.cache import CACHE_FOLDER
-from castlink.pipeline.solving import Solution
+from castlink.pipeline.folder import PORTRAITS_FOLDER
+from castlink.pipeline.material import Material
+from castlink.pipeline.notes import repeat_notes
+from castlink.pipeline.solving import Solution, solve_material
 from castlink.result import Result
 from castlink.web.page import write_page
 
-PORTRAITS_FOLDER = "portraits"
 PORTRAIT_NAME = re.compile(r"[0-9a-f]{20}\.jpg")
 
 
-@contextmanager
-def writing_to(out: Path, wait: float = 0.0) -> Iterator[None]:
-    """Hold the folder against other castlink processes. The system frees the lock if this one dies."""
-    if out.exists() and not out.is_dir():
-        raise InputError(out, "this is a file, but the output needs a folder")
-    (out / CACHE_FOLDER).mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(out / CACHE_FOLDER / "lock").acquire(timeout=wait)
-    except Timeout as error:
-        raise InputError(out, "another castlink is working in this folder; wait for it, or choose another") from error
-    with lock:
-        for folder in (out, out / CACHE_FOLDER, out / PORTRAITS_FOLDER):
-            for scratch in folder.glob(".partial-*"):  # left by a killed run
-                scratch.unlink()
-        yield
+def finish(material: Material, out: Path | None) -> Result:
+    """Solve around the folder's corrections, and write the result. The caller holds the folder."""
+    solution = solve_material(material, read_corrections(out) if out else ())
+    repeat_notes(solution.result.notes[len(material.notes) :])
+    if out is None:
+        return solution.result
+    material.save(out)
+    return publish(solution, out)
 
 
 def publish(solution: Solution, out: Path) -> Result:
@@ -44,22 +34,13 @@ def publish(solution: Solution, out: Path) -> Result:
     tracks = zip(solution.result.tracks, portraits, strict=True)
     result = replace(solution.result, tracks=tuple(replace(track, portrait=path or None) for track, path in tracks))
     result.save(out)
+    index_actions(result, out)
     write_page(result, out)
     kept = set(portraits)
     for path in (out / PORTRAITS_FOLDER).glob("*.jpg"):
         if PORTRAIT_NAME.fullmatch(path.name) and f"{PORTRAITS_FOLDER}/{path.name}" not in kept:
             path.unlink()
     return result
-
-
-def relative_to(out: Path | None, path: Path | None) -> str | None:
-    """A path as a result stores it, so that a folder of inputs and results can move as a whole."""
-    if path is None:
-        return None
-    path = path.parent.resolve() / path.name
-    if out is None or out.resolve().anchor != path.anchor:
-        return path.as_posix()
-    return Path(os.path.relpath(path, out.resolve())).as_posix()
 
 
 def _save_portrait(jpeg: bytes, out: Path) -> str:

@@ -13,8 +13,9 @@ from castlink.errors import CastlinkError
 from castlink.files import StrPath
 from castlink.naming.questions import rank_questions
 from castlink.pipeline import anchors
-from castlink.pipeline.material import MATERIAL_FILE, Material
-from castlink.pipeline.output import publish, writing_to
+from castlink.pipeline.folder import MATERIAL_FILE, writing_to
+from castlink.pipeline.material import Material
+from castlink.pipeline.output import publish
 from castlink.pipeline.solving import solve_material
 from castlink.result import Result, load
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
 
 from castlink.corrections import Correction
 from castlink.naming import rounding
@@ -11,6 +14,9 @@ from castlink.naming.methods import find_method, solve_episode
 from castlink.pipeline.correcting import corrected, describe
 from castlink.pipeline.material import Material
 from castlink.result import Passage, Result, TimedScript
+
+NO_DIALOGUE = "There is no dialogue to go on, so faces are grouped but not named. Give --subtitles or --gallery."
+MORE = "Give --script for more."
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,12 +30,13 @@ class Solution:
 def solve_material(material: Material, corrections: Sequence[Correction] = ()) -> Solution:
     episode, unplaced = corrected(material, corrections)
     misfits = tuple(f"This correction is kept, but no longer fits: {describe(misfit)}." for misfit in unplaced)
-    beliefs, lines = solve_episode(episode, find_method(material.method))
+    with _thread_pools().limit(limits=1):  # The matrices are small, and sums must not depend on the number of cores.
+        beliefs, lines = solve_episode(episode, find_method(material.method))
     tracks = rounding.named_tracks(episode, beliefs)
     result = Result(
         title=material.title,
         cast=episode.cast.people,
-        scenes=episode.dialogue.scenes,
+        scenes=episode.dialogue.scenes or material.scenes,
         shots=episode.footage.shots,
         tracks=tracks,
         lines=tuple(replace(line, confidence=round(line.confidence, 4)) for line in lines),
@@ -38,11 +45,30 @@ def solve_material(material: Material, corrections: Sequence[Correction] = ()) -
         script=_timed_script(episode),
         sources=material.sources,
         media=material.media,
+        window=material.window,
         method=material.method,
         models=material.models,
-        notes=material.notes + misfits,
+        notes=material.notes + _gaps(material) + misfits,
     )
     return Solution(episode, beliefs, result, misfits)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _gaps(material: Material) -> tuple[str, ...]:
+    """What the names rest on, when that is less than a script and subtitles."""
+    lines = material.dialogue.lines
+    if material.script and (lines or material.sources.captions):
+        return ()
+    if material.gallery or any(line.speaker for line in lines):
+        return ()
+    if lines:
+        spoken = len(material.dialogue.references)
+        return (f"There is no script, so names rest on the {spoken} times that the dialogue speaks one. {MORE}",)
+    return (NO_DIALOGUE,) if material.footage.tracks else ()
 
 
 def _timed_script(episode: Episode) -> TimedScript | None:

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from castlink import audio, video
 from castlink.cast import Cast
-from castlink.dialogue import Cue, Dialogue
+from castlink.dialogue import Cue, Dialogue, Line, Scene
 from castlink.errors import CastlinkError, InputError
 from castlink.footage import Footage, Media
-from castlink.models import Models
+from castlink.gallery import Gallery
 from castlink.pipeline.cache import Cache, fingerprint
+from castlink.pipeline.folder import relative_to
 from castlink.pipeline.hearing import Soundtrack
-from castlink.pipeline.material import Material
+from castlink.pipeline.material import FACE_JOB, Material
 from castlink.pipeline.notes import collect_notes
-from castlink.pipeline.output import relative_to
+from castlink.pipeline.request import PLAIN_STEMS, Job
 from castlink.pipeline.tracks_file import read_tracks
 from castlink.result import Sources
 from castlink.script import Script
@@ -29,24 +30,7 @@ from castlink.text.timing import time_script
 
 log = logging.getLogger(__name__)
 
-PLAIN_STEMS = frozenset({"video", "audio", "tracks", "script", "subtitles"})  # the folder's name says more
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Job:
-    video: Path | None = None
-    tracks: Path | None = None
-    script: Path | None = None
-    subtitles: Path | None = None
-    cast: Path | None = None
-    out: Path | None = None
-    method: str = "mixture"
-    models: Models
-    window: Span | None = None
-    subtitle_track: int | str | None = None
-    audio_track: int | str | None = None
-    sync: bool = True
-    voices: bool = True
+UNHEARD_WORDS = "[speech]"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,12 +42,12 @@ class Inputs:
     cast: Cast | None
     script: Script | None
     cues: list[Cue]
+    face_models: video.FaceModels | None
+    gallery: Gallery | None
     notes: list[str]
 
 
 def read_inputs(job: Job) -> Inputs:
-    if not (job.video or job.tracks or job.script or job.subtitles):
-        raise CastlinkError("there is nothing to work on: give a video or --tracks, with --script and --subtitles")
     with collect_notes() as notes:
         media = video.probe(job.video) if job.video else None
         if job.video and media and job.window and 0 < media.duration <= job.window.start:
@@ -74,7 +58,30 @@ def read_inputs(job: Job) -> Inputs:
         cues = _cues(job, media)
         if script and not cues and media and media.has_audio:
             audio.check_transcription()  # without words, the script would be of no use
-        return Inputs(media, footage, cast, script, cues, notes)
+        face_models = video.face_models(job.models) if media and media.width and not footage else None
+        gallery = _gallery(job, footage, face_models) if job.gallery or job.portraits else None
+        check_method(job.method)
+        return Inputs(media, footage, cast, script, cues, face_models, gallery, notes)
+
+
+def check_method(method: str) -> None:
+    from castlink.naming.methods import find_method  # Only now, so that a bad file is refused without waiting for it.
+
+    find_method(method)
+
+
+def _gallery(job: Job, footage: Footage | None, face_models: video.FaceModels | None) -> Gallery:
+    from castlink.pipeline.known.collecting import collect_gallery
+
+    gallery = collect_gallery(filter(None, [job.gallery]), portraits=job.portraits, models=job.models)
+    model = face_models.names[FACE_JOB] if face_models else ""
+    length = len(footage.tracks[0].embedding) if footage and footage.tracks else 0
+    if gallery.face_length and face_models and not face_models.sface:
+        raise CastlinkError('a gallery needs the pretrained face models; "castlink doctor" says how to get them')
+    if not gallery.suits(model, length):
+        cause = "its faces come from another model than this episode's, and cannot be compared with them"
+        raise InputError(job.gallery or job.portraits or "", cause)
+    return gallery
 
 
 def gather(job: Job, inputs: Inputs) -> Material:
@@ -86,25 +93,37 @@ def gather(job: Job, inputs: Inputs) -> Material:
         dialogue, models = _dialogue(job, inputs, sound)
         voices = None
         if sound and job.voices:
-            lines, voices = sound.tell_voices(dialogue.lines)
+            lines, voices = sound.tell_voices(dialogue.lines, everybody=job.in_series)
             dialogue = replace(dialogue, lines=lines)
         mentions = script and find_mentions(script, job.models)
-        footage = inputs.footage or _footage(job, media, cache)
-        _report_gaps(inputs, dialogue, footage)
-    files = (job.video, job.tracks, job.script, job.subtitles, job.cast)
-    return Material(
+        footage = inputs.footage or _footage(job, inputs.face_models, cache)
+    files = job.sources
+    material = Material(
         title=_title(next(path for path in files if path)),
         method=job.method,
         sources=Sources(*(relative_to(job.out, path) for path in files)),
         media=media,
+        window=job.window and media and job.window & Span(0.0, media.duration),
+        scenes=() if dialogue.scenes else _scenes(footage),
         footage=footage.within(job.window) if job.window else footage,
         script=script,
         dialogue=dialogue,
         mentions=mentions,
         voices=voices,
+        listed=tuple(inputs.cast.names) if inputs.cast else (),
         models=footage.models | (mentions.models if mentions else {}) | models,
         notes=tuple(inputs.notes + notes),
     )
+    if inputs.gallery is None:
+        return material
+    from castlink.pipeline.known.introducing import introduce
+
+    return introduce(material, inputs.gallery)
+
+
+def _scenes(footage: Footage) -> tuple[Scene, ...]:
+    spans = enumerate(video.scenes_from_shots(footage.shots) if footage.shots else [])
+    return tuple(Scene(span.start, span.end, f"Scene {number + 1}", number) for number, span in spans)
 
 
 def _cues(job: Job, media: Media | None) -> list[Cue]:
@@ -128,6 +147,9 @@ def _dialogue(job: Job, inputs: Inputs, sound: Soundtrack | None) -> tuple[Dialo
             if inputs.script or isinstance(error, InputError):
                 raise
             log.warning("%s", error)
+            if job.voices and (job.in_series or inputs.gallery):  # Known voices can name speech without its words.
+                lines = (Line(turn.start, turn.end, UNHEARD_WORDS) for turn in sound.turns(job.window))
+                return Dialogue(inputs.cast or Cast(), tuple(lines)), models
     dialogue = time_script(inputs.script, cues, cast=inputs.cast, models=job.models, reword=bool(models))
     window = job.window or Span(0, math.inf)
     dialogue = dialogue.within(
@@ -136,27 +158,13 @@ def _dialogue(job: Job, inputs: Inputs, sound: Soundtrack | None) -> tuple[Dialo
     return with_references(dialogue, discover=not (inputs.cast or dialogue.scenes)), models
 
 
-def _report_gaps(inputs: Inputs, dialogue: Dialogue, footage: Footage) -> None:
-    """Say what the names rest on, when that is less than a script and subtitles."""
-    if not dialogue.lines:
-        if footage.tracks:
-            log.warning("There is no dialogue to go on, so faces are grouped but not named. Give --subtitles.")
-    elif not inputs.script and not any(line.speaker for line in dialogue.lines):
-        log.warning(
-            "There is no script, so names rest on the %d times that the dialogue speaks one. Give --script for more.",
-            len(dialogue.references),
-        )
-
-
 def _title(path: Path) -> str:
     stem = Path(path.name.removesuffix(".gz")).stem
     return path.resolve().parent.name if stem.lower() in PLAIN_STEMS else stem
 
 
-def _footage(job: Job, media: Media | None, cache: Cache) -> Footage:
-    path = job.video
-    if not (path and media and media.width):
+def _footage(job: Job, models: video.FaceModels | None, cache: Cache) -> Footage:
+    if not ((path := job.video) and models):
         return Footage()
-    models = video.face_models(job.models)
     key = (fingerprint(path), models.names, job.window)
     return cache.fetch("footage", "video", key, Footage, lambda: video.analyse(path, models, job.window))

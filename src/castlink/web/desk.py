@@ -7,7 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from castlink.errors import CastlinkError, InputError
-from castlink.pipeline.review import Review
+from castlink.files import PICTURE_SUFFIXES
+from castlink.pipeline.folder import writing_to
+from castlink.pipeline.review import WAIT, Review
 from castlink.result import RESULT_FILE
 from castlink.video import probe
 from castlink.web.edits import EditRequest, apply
@@ -16,7 +18,6 @@ from castlink.web.proxy import Proxy, ProxyKind
 from castlink.web.view import view
 
 QUESTIONS = 60
-PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".avif", ".tif", ".tiff"}
 
 
 class OutdatedError(CastlinkError):
@@ -83,7 +84,9 @@ class Desk:
                 return {"done": proxy.share_done}
             if proxy.job.exception():
                 self._proxies.pop(kind).job.result()  # Raises it, and lets the next request try again.
-            write_page(self._review.result, self.folder)  # The page on disk plays the copy too.
+            self.revision()
+            with writing_to(self.folder, WAIT):
+                write_page(self._review.result, self.folder)  # The page on disk plays the copy too.
             return {"video": self._link(proxy.name)}
 
     def close(self) -> None:

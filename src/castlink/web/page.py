@@ -9,10 +9,8 @@ import msgspec
 from markupsafe import Markup
 
 from castlink.files import StrPath, write_file
-from castlink.result import Result
+from castlink.result import PAGE_FILE, Result
 from castlink.web.view import link_from_disk, view
-
-PAGE_FILE = "index.html"
 
 
 def write_page(result: Result, folder: StrPath) -> None:
@@ -23,14 +21,14 @@ def render(data: dict[str, Any]) -> str:
     """The page for a result's view. It has the editing tools if the view has a "review" part."""
     # With no "<" in it, nothing in the data can end its script element.
     embedded = Markup(msgspec.json.encode(data).decode().replace("<", r"\u003c"))
-    return _templates().get_template("templates/page.html").render(data=data, embedded=embedded)
+    return templates().get_template("templates/page.html").render(data=data, embedded=embedded)
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     here = Path(__file__).parent
-    templates = jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(here), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    templates.globals["inline"] = lambda path: Markup((here / path).read_text(encoding="utf-8"))
-    return templates
+    environment.globals["inline"] = lambda path: Markup((here / path).read_text(encoding="utf-8"))
+    return environment

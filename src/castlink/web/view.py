@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from castlink.appearances import Presence, presences
 from castlink.result import NamedMention, NamedTrack, Result, TimedScript
+from castlink.web.search import searchable_actions
 
 Link = Callable[[str], str]  # from a path in a result to the address at which the page finds that file
 
@@ -43,6 +44,7 @@ def view(result: Result, folder: Path, link: Link) -> dict[str, Any]:
         "lines": result.lines,
         "mentions": result.mentions,
         "passages": list(_passages(result.script, result.mentions)) if result.script else [],
+        "actions": searchable_actions(folder),
         "ambiguity": result.ambiguity,
         "notes": result.notes,
         "facts": _facts(result),
@@ -120,6 +122,8 @@ def _facts(result: Result) -> dict[str, str]:
         "Script": sources.script,
         "Subtitles": sources.subtitles,
         "Cast list": sources.cast,
+        "Gallery": sources.gallery,
+        "Captions": sources.captions,
     }
     facts = {kind: Path(path).name for kind, path in files.items() if path}
     if result.script and result.lines:

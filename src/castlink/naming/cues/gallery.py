@@ -4,14 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from castlink.naming.appearance import Appearance
 from castlink.naming.episode import Episode
 from castlink.naming.evidence import Evidence
+from castlink.naming.recognition import PRESENT, face_odds
+
+STRONGEST = 8.0  # nats
+# How far a face that is like nobody known speaks for a stranger. It may just be blurred, so a script comes first.
+UNLIKE_WITH_SCRIPT, UNLIKE = 0.25, 2.0
 
 
 def known_faces(episode: Episode) -> Iterator[Evidence]:
-    if not (gallery := episode.gallery):
+    """Of somebody whose known face is nowhere to be seen, nothing is said: a namesake or another actor may be there."""
+    sightings = [one for one in episode.gallery.sightings if len(one.faces)] if episode.gallery else []
+    if not sightings:
         return
-    members = np.vstack([episode.name_rows(gallery.names), np.zeros((len(episode.tracks), episode.null + 1))])
-    looks = Appearance.fit(np.vstack([gallery.faces, episode.embeddings]), np.ones(len(members)), members)
-    yield Evidence.by_track("gallery", np.clip(looks.likeness(members)[len(gallery.names) :] / 2, -4, 8))
+    by_name = face_odds(sightings, episode.embeddings)
+    odds = np.column_stack(list(by_name.values()))
+    present, best = odds.max(axis=0) > PRESENT, odds.max(axis=1, keepdims=True)
+    odds += np.clip(best, -(UNLIKE_WITH_SCRIPT if episode.scripted else UNLIKE), STRONGEST) - best
+    # Where the user has merged two people, either look will do.
+    names = np.full((len(odds), episode.null + 1), -np.inf)
+    for name, column in zip(np.array(list(by_name))[present].tolist(), odds.T[present], strict=True):
+        names[:, episode.column(name)] = np.maximum(names[:, episode.column(name)], column.clip(min=-STRONGEST))
+    names[:, episode.null] = 0
+    yield Evidence.by_track("gallery", np.nan_to_num(names, neginf=0))

@@ -1,0 +1,49 @@
+"""A gallery from what the user has: saved galleries, finished results and portraits."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from castlink import video
+from castlink.corrections import read_corrections
+from castlink.errors import CastlinkError, InputError
+from castlink.files import StrPath
+from castlink.gallery import Gallery, gallery_path, load_gallery
+from castlink.models import Models
+from castlink.pipeline.known.pooling import Roster, pool
+from castlink.result import RESULT_FILE
+
+
+def collect_gallery(
+    sources: Iterable[StrPath] = (), *, portraits: StrPath | None = None, models: Models | StrPath | None = None
+) -> Gallery:
+    """Pool results' folders, series' folders, gallery files and a folder of portraits into one gallery."""
+    parts = {Path(source): _read(Path(source)) for source in sources}
+    if portraits is not None:
+        from castlink.pipeline.known.portraits import read_portraits
+
+        if not Path(portraits).is_dir():
+            raise InputError(portraits, "there is no such folder of portraits")
+        found = video.face_models(models if isinstance(models, Models) else Models.at(models))
+        gallery = read_portraits(Path(portraits), found)
+        parts[Path(portraits)] = Roster.of(gallery), gallery
+    if not parts:
+        raise CastlinkError("there is nothing to make a gallery from: give results, or --portraits")
+    pooled = pool([roster for roster, _ in parts.values()], (gallery for _, gallery in parts.values()))
+    for path, (roster, _) in parts.items():
+        if not pooled.suits(roster.face_model, roster.face_length):
+            raise InputError(path, "its faces come from another model than the others', and cannot be compared")
+    # Such a gallery stands apart from any series, whose episodes leave out what bears their own name.
+    return replace(pooled, sightings=tuple(replace(one, source="") for one in pooled.sightings))
+
+
+def _read(source: Path) -> tuple[Roster, Gallery]:
+    if not (source / RESULT_FILE).is_file():
+        gallery = load_gallery(gallery_path(source))
+        return Roster.of(gallery), gallery
+    from castlink.pipeline.known.learning import learn
+    from castlink.pipeline.material import Material
+    from castlink.pipeline.solving import solve_material
+
+    material, corrections = Material.load(source), read_corrections(source)
+    return learn(material, solve_material(material, corrections), corrections)

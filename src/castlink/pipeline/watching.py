@@ -1,0 +1,41 @@
+"""`castlink actions`: the costly look at the pictures, which naming leaves out."""
+
+from functools import cache
+from pathlib import Path
+
+from castlink.actions import Sighting, read_actions, record_sightings
+from castlink.actions.clips import video_of
+from castlink.actions.objects import kinds_in
+from castlink.actions.pictures import Detect, look_at, sightings_of
+from castlink.errors import InputError
+from castlink.files import StrPath
+from castlink.models import Models
+from castlink.pipeline.folder import writing_to
+from castlink.result import load
+from castlink.web.page import write_page
+
+OBSERVER = "pictures"
+
+
+def watch(folder: StrPath, *, objects: bool = True, models: StrPath | None = None) -> list[Sighting]:
+    """Sharpen a result's actions and locations by its video, and bring its index and its page up to date."""
+    folder, source = Path(folder), Models.at(models)
+    load(folder)  # refuses a folder that holds no result, before anything is written to it
+    with writing_to(folder):
+        result, actions = load(folder), read_actions(folder, observed=False)
+        video = video_of(result, folder)
+        if not result.shots:
+            raise InputError(folder, "this result has no shots, as it was made from --tracks or from sound")
+        detect = _detector(source) if objects and any(map(kinds_in, actions)) else None
+        seen = look_at(video, result, actions, detect)
+        sightings = sightings_of(actions, result, seen)
+        record_sightings(folder, OBSERVER, sightings, seen.looks)
+        write_page(result, folder)
+    return sightings
+
+
+@cache
+def _detector(models: Models) -> Detect:
+    from castlink.actions.detr import Detector
+
+    return Detector(models)
