@@ -14,8 +14,9 @@ import numpy as np
 from castlink.naming.episode import Matrix
 from castlink.naming.evidence import Evidence
 
-COUNTED = "called by name"  # the event whose number also tells: those who are seen most are addressed most
-DISPERSION = 2.0  # of that number, a negative binomial
+# How far an event's number tells as well as its times: those who are seen most are addressed most.
+COUNT_WEIGHT = {"called by name": 1.0, "talked about": 0.3}
+DISPERSION = 4.0  # of that number, a negative binomial
 FACELESS = 0.5  # how often somebody is addressed who is never seen
 
 
@@ -35,10 +36,10 @@ class Event:
         log_rates, totals = np.tensordot(self.weights, self.features(members), 1), self.counts.sum(axis=0)
         exposure = np.exp(log_rates).mean(axis=0)[:, None]
         scores = log_rates.T @ self.counts - np.log(exposure) * totals
-        if self.name == COUNTED:
+        if self.name in COUNT_WEIGHT:
             present = members.sum(axis=0)[:, None]
             expected = FACELESS + present * totals.sum() / (present.sum() + 1e-9)
-            scores += _log_count(totals, expected) - _log_count(totals, np.array(FACELESS))
+            scores += COUNT_WEIGHT[self.name] * (_log_count(totals, expected) - _log_count(totals, np.array(FACELESS)))
             scores[:, -1] = 0
         return scores
 

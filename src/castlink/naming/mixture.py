@@ -18,7 +18,8 @@ from castlink.naming.mention_block import MentionBlock, spread_rows, subject_win
 from castlink.naming.trust import Testimony
 
 ROUNDS = 4
-WARM_UP = 2  # more rounds, where the text gives the clusters a poor start: with no script, or with few faces
+# Rounds more, where the text gives the clusters a poor start.
+WARM_UP_WITH_FEW_FACES, WARM_UP_WITHOUT_SCRIPT = 2, 4
 FEW_FACES = 200
 AVERAGED = 3  # rounds; a name that wavers between them deserves less confidence
 UNSEEN = 0.3  # the chance that a described person has no track in the description's window
@@ -47,7 +48,8 @@ class Mixture:
         testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
         faces = Faces.of(episode, use_groups=self.use_groups)
         people = Identities(faces, testimony)
-        for _ in range(0 if episode.scripted and len(faces.counts) > FEW_FACES else WARM_UP):
+        few = len(faces.counts) <= FEW_FACES
+        for _ in range(few * WARM_UP_WITH_FEW_FACES if episode.scripted else WARM_UP_WITHOUT_SCRIPT):
             people.improve()
         history = []
         for number in range(ROUNDS):

@@ -21,11 +21,14 @@ def references(episode: Episode) -> Iterator[Evidence]:
     if not episode.dialogue.references:
         return
     moving, largest, following = mouth_activity(episode).maximum(0), prominence(episode), next_lines(episode)
+    talking = sparse.csr_array(episode.overlaps(lines, 2 * NEAR).sign().multiply(moving.sum(axis=0))) - moving
     bags = {
         "moving mouth": moving,
         "largest face": largest,
         "mouth moves next": following @ moving,
         "largest face next": following @ largest,
+        "mouth moved before": following.T @ moving,
+        "talks near": talking,
         "seen just after": episode.overlaps([Span(line.end, line.end + REACTION) for line in lines]),
         "seen near": episode.overlaps(lines, NEAR),
         "seen around": episode.overlaps(lines, AROUND) / 2,
