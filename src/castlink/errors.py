@@ -1,5 +1,6 @@
 """The errors that a user can mend. The command line prints them as one message and ends with status 2."""
 
+import errno
 from os import PathLike
 
 
@@ -30,3 +31,18 @@ class MissingExtraError(CastlinkError, ImportError):
         return (
             f'{self.feature} needs the "{self.extra}" extra. In castlink\'s folder, run: pip install ".[{self.extra}]"'
         )
+
+
+_REMEDIES = {
+    errno.ENOSPC: "the disk is full; free some space and run the same command again",
+    errno.EROFS: "this disk is read-only; choose another place for the output",
+    errno.EACCES: "permission denied; change its permissions, or choose another place",
+}
+
+
+def explain(error: CastlinkError | OSError) -> str:
+    """The one message that a user is given."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    cause = _REMEDIES.get(error.errno or 0, error.strerror.lower())
+    return f"{error.filename}: {cause}" if error.filename else cause
