@@ -1,10 +1,15 @@
+from . import actions as actions
 from . import bitext as bitext
 from . import learn as learn
+from .actions.search import find as find
 from .errors import CastlinkError as CastlinkError
 from .errors import InputError as InputError
 from .pipeline.job import name as name
+from .pipeline.known.collecting import collect_gallery as collect_gallery
 from .pipeline.review import Review as Review
 from .result import Result as Result
 from .result import load as load
+from .series.record import load_series as load_series
+from .series.running import name_series as name_series
 from .text.scripts import read_script as read_script
 from .text.subtitles import read_subtitles as read_subtitles

@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from castlink.cli import bitext, demo, evaluate, export, name, review, script
-from castlink.errors import CastlinkError
+from castlink.cli import bitext, demo, evaluate, export, find, name, review, script
+from castlink.errors import CastlinkError, explain
 
 BAD_INPUT = 2
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (name, demo, script, review, export, evaluate):
+for command in (name, demo, script, review, find, export, evaluate):
     app.add_typer(command.app)
 app.add_typer(bitext.app, name="bitext")
 
@@ -28,12 +28,6 @@ def main() -> None:
     logging.getLogger("castlink").addHandler(handler)
     try:
         app(prog_name="castlink")
-    except CastlinkError as error:
-        _fail(str(error))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-
-
-def _fail(message: str) -> None:
-    print(f"castlink: {message}", file=sys.stderr)
-    sys.exit(BAD_INPUT)
+    except (CastlinkError, OSError) as error:
+        print(f"castlink: {explain(error)}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -38,19 +38,31 @@ def write_movie(
     paint: Callable[[Frame], None] | None = None,
 ) -> None:
     """Encode at the size that `media` gives. `paint` draws on each frame, and `report` is told the seconds done."""
+    write_joined([(source, window) for window in windows], media, path, report=report, paint=paint)
+
+
+def write_joined(
+    parts: Sequence[tuple[Path, Span]],
+    media: Media,
+    path: Path,
+    *,
+    report: Callable[[float], object],
+    paint: Callable[[Frame], None] | None = None,
+) -> None:
+    """As `write_movie`, from windows of several videos. Those of another shape get black bars."""
     if path.suffix.lower() not in CODECS:
         raise InputError(path, f"a video's name must end in one of {', '.join(CODECS)}")
     picture_codec, options, sound_codec = CODECS[path.suffix.lower()]
     with replacing(path) as scratch, av.open(f"file:{scratch.absolute()}", "w") as output:
         picture = _add_picture(output, picture_codec, options, media) if media.width else None
-        samples = chain.from_iterable(sound.stereo(source, window) for window in windows)
+        samples = chain.from_iterable(sound.stereo(source, window) for source, window in parts)
         soundtrack = _Soundtrack(output, sound_codec, samples) if media.has_audio else None
         reformatter = VideoReformatter()
-        for time, frame in _joined(source, windows):
+        for time, frame in _joined(parts):
             assert picture
             if paint:
                 paint(frame)
-            image = av.VideoFrame.from_ndarray(frame.rgb, "rgb24")
+            image = av.VideoFrame.from_ndarray(_with_bars(frame.rgb, media), "rgb24")
             image = reformatter.reformat(image, *_even_size(media), "yuv420p", dst_colorspace="ITU709")
             image.pts, image.time_base = round(time / TIME_BASE), TIME_BASE
             output.mux(picture.encode(image))
@@ -108,10 +120,17 @@ def _even_size(media: Media) -> tuple[int, int]:
     return media.width + media.width % 2, media.height + media.height % 2
 
 
-def _joined(source: Path, windows: Sequence[Span]) -> Iterator[tuple[float, Frame]]:
+def _with_bars(rgb: np.ndarray, media: Media) -> np.ndarray:
+    height, width, _ = rgb.shape
+    rows = max(width * media.height // media.width - height, 0) // 2
+    columns = max(height * media.width // media.height - width, 0) // 2
+    return np.pad(rgb, ((rows, rows), (columns, columns), (0, 0))) if rows or columns else rgb
+
+
+def _joined(parts: Sequence[tuple[Path, Span]]) -> Iterator[tuple[float, Frame]]:
     """The frames of all windows, each with its time in the new film."""
     offset = 0.0
-    for window in windows:
+    for source, window in parts:
         for frame in frames(source, window):
             yield max(offset + frame.time - window.start, 0.0), frame
         offset += window.duration

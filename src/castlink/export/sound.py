@@ -41,7 +41,8 @@ def _decoded(path: Path, start: float) -> Iterator[tuple[int, Samples]]:
     """The sound from before `start` on, in pieces, each with the number of its first sample."""
     with open_media(path) as container:
         zero, stream = start_time(container), container.streams.best("audio")
-        assert stream
+        if not stream:
+            return
         if start > LEAD:
             with suppress(av.FFmpegError):
                 container.seek(round((zero + start - LEAD) * av.time_base))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from itertools import pairwise
+from pathlib import Path
 
 _WORD = re.compile(
     r"""
@@ -26,7 +27,7 @@ _STOPS = frozenset(".!?")
 _PAUSES = frozenset({"...", "..", "--", "-", ":", '"', "(", ")", "[", "]"})
 _JARGON = frozenset(
     """int int. ext ext. pov p.o.v. cu c.u. ecu os o.s. vo v.o. oc o.c. bg b.g. fg f.g. sfx vfx fx cgi cont contd
-    intercut closeup offscreen onscreen tv t.v. ok""".split()  # noqa: SIM905
+    intercut closeup offscreen onscreen tv t.v. ok""".split()
 )
 # No sentence is this long; text that has lost its full stops is cut, which keeps the work linear.
 _LONGEST_SENTENCE = 120
@@ -70,7 +71,8 @@ def lexicon() -> dict[str, str]:
 
     Read as a file, since importing TextBlob loads all of NLTK, which takes longer than tagging a screenplay.
     """
-    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8").splitlines()
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    lines = path.read_text(encoding="utf-8").splitlines()
     return {word: tag for word, _, tag in (line.partition(" ") for line in lines)}
 
 

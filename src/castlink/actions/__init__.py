@@ -1,0 +1,5 @@
+"""Actions: what the script says that people do, found in the video and searchable."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

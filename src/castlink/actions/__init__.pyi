@@ -1,0 +1,11 @@
+from .action import Action as Action
+from .action import Sighting as Sighting
+from .clips import write_clips as write_clips
+from .clips import write_reel as write_reel
+from .folders import result_folders as result_folders
+from .indexing import index_actions as index_actions
+from .indexing import read_actions as read_actions
+from .indexing import read_locations as read_locations
+from .indexing import record_sightings as record_sightings
+from .search import find as find
+from .search import suggest as suggest

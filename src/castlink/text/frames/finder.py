@@ -1,0 +1,106 @@
+"""From a script's descriptions and parentheticals to the actions that they tell."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from castlink.text.frames import vocabulary as v
+from castlink.text.frames.clauses import Clause, find_clauses
+from castlink.text.frames.phrases import Phrase
+from castlink.text.frames.tokens import Tokens, classify
+from castlink.text.frames.verbs import mark_verbs
+from castlink.text.parsing import Sentence, parse
+
+TextSpan = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class VerbFrame:
+    """One subject doing one thing. A passive is turned round, and "Ada and Ben leave" is two frames."""
+
+    passage: int
+    sentence: TextSpan
+    verb: TextSpan
+    clause: TextSpan  # from the verb to the end of what belongs to it
+    lemma: str
+    particle: str | None
+    subject: Phrase | None
+    object: Phrase | None
+    preposition: str | None  # if the object is this word's: "looks at Ben"
+    by_speaker: bool  # "(nods)"
+
+
+def find_frames(
+    text: str, passages: Sequence[tuple[TextSpan, bool]], names: Sequence[TextSpan] = ()
+) -> list[VerbFrame]:
+    """The frames of passages, each given by its span and whether it is a speech's parenthetical.
+
+    `names` are the spans that are known to be people's names. Left out is whatever is negated, intended, thought,
+    asked, quoted or over already, and what the camera does.
+    """
+    names = sorted(names)
+    spellings = {tuple(text[begin:end].lower().split()) for begin, end in names}
+    parsed = parse(text, [span for span, _ in passages], spellings, annotate=lambda _: None)
+    frames: list[VerbFrame] = []
+    for passage, ((_, aside), sentences) in enumerate(zip(passages, parsed, strict=True)):
+        topic: list[Phrase] = []  # who a sentence with no subject goes on about
+        for sentence in sentences:
+            if sentence[-1].text == "?":
+                continue
+            tokens = classify(sentence, [_is_within(word.span, names) for word in sentence])
+            mark_verbs(tokens, aside=aside)
+            clauses = find_clauses(tokens)
+            for clause in clauses:
+                is_told = bool(clause.subjects) or aside or tokens[clause.verb].lemma not in v.FILMING
+                clause.subjects = clause.subjects or topic
+                if is_told and _is_action(clause, tokens):
+                    frames += _frames(clause, tokens, sentence, passage, aside)
+            main = (clause for clause in clauses if not clause.subordinate and clause.subjects)
+            topic = next((clause.subjects for clause in main if clause.subjects[0].word not in v.FILMERS), topic)
+    return frames
+
+
+def _is_within(span: TextSpan, names: Sequence[TextSpan]) -> bool:
+    place = bisect_right(names, (span[0], float("inf")))
+    return place > 0 and span[1] <= names[place - 1][1]
+
+
+def _is_action(clause: Clause, tokens: Tokens) -> bool:
+    verb = tokens[clause.verb]
+    if not clause.happens or verb.kind != "verb" or verb.quoted:
+        return False
+    if verb.lemma in v.DEEDS | {"do"}:
+        return bool(clause.object) and not clause.preposition and not clause.passive
+    if verb.lemma in v.MENTAL | v.STATES:
+        return False
+    after = tokens.at(tokens.after(clause.verb))
+    if verb.lemma in ("appear", "look") and after.word in ("to", "like", "as") and not clause.object:
+        return False
+    if verb.word == "continuing" and not clause.subjects:  # It only says that a speech goes on.
+        return False
+    if verb.word == "cut" and (after.word in ("to", "back") and not clause.subjects):
+        return False
+    return not any(subject.word in v.FILMERS for subject in clause.subjects)
+
+
+def _frames(clause: Clause, tokens: Tokens, sentence: Sentence, passage: int, aside: bool) -> Iterator[VerbFrame]:
+    verb = tokens[clause.verb]
+    pairs: list[tuple[Phrase | None, Phrase | None]]
+    if clause.passive:
+        pairs = [(agent, next(iter(clause.subjects), None)) for agent in clause.agents]
+        pairs = pairs or [(None, subject) for subject in clause.subjects]
+    else:
+        pairs = [(subject, clause.object) for subject in clause.subjects] or [(None, clause.object)]
+    for subject, thing in pairs:
+        yield VerbFrame(
+            passage=passage,
+            sentence=(sentence[0].span[0], sentence[-1].span[1]),
+            verb=verb.span,
+            clause=(verb.span[1], tokens[clause.end - 1].span[1]),
+            lemma=verb.lemma,
+            particle=clause.particle,
+            subject=subject,
+            object=thing,
+            preposition=clause.preposition,
+            by_speaker=aside and subject is None and not clause.passive,
+        )
