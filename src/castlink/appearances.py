@@ -8,6 +8,8 @@ from castlink.result import NamedTrack, Result
 from castlink.span import Span
 
 UNKNOWN = "Unknown"
+CLOSE_UP = 0.35  # of the frame's height; a larger face makes no sharper portrait
+LONG_TRACK = 3.0  # seconds; a track of this length has surely offered a good face
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,10 @@ class Presence:
     @property
     def speaking_time(self) -> float:
         return sum(span.duration for span in self.speaking)
+
+    @property
+    def best_face(self) -> NamedTrack | None:
+        return max((track for track in self.tracks if track.portrait), key=_likeness, default=None)
 
 
 def label(name: str | None, stranger: str | None = None) -> str:
@@ -74,6 +80,19 @@ def merge(spans: Iterable[Span], gap: float = 0.0) -> tuple[Span, ...]:
         else:
             merged.append(span)
     return tuple(merged)
+
+
+def clock(seconds: float) -> str:
+    """As a player writes it: 1:30, or 1:02:30."""
+    minutes, second = divmod(round(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def _likeness(track: NamedTrack) -> float:
+    """How well a track's portrait should show its person: surely named, large, and chosen from many frames."""
+    height = min(max(box[3] for box in track.boxes), CLOSE_UP)
+    return track.confidence**2 * height * min(track.end - track.start + 1, LONG_TRACK)
 
 
 def _prominence(person: Presence) -> tuple[float, ...]:

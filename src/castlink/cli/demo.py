@@ -1,20 +1,17 @@
 """`castlink demo`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from castlink.cli.options import ModelsOption
+from castlink.cli.options import ModelsOption, OutOption
 
 app = typer.Typer()
 
 
 @app.command()
 def demo(
-    out: Annotated[Path, typer.Option("-o", "--out", metavar="OUT", help="Folder for the result.")] = Path(
-        "castlink-demo"
-    ),
+    out: OutOption = Path("castlink-demo"),
     models: ModelsOption = None,
 ) -> None:
     """Make a short scene and name its people. Nothing is downloaded."""

@@ -13,4 +13,13 @@ CastOption = Annotated[
     Path | None,
     typer.Option("--cast", metavar="FILE", help="Cast list: a name a line, or CSV with aliases and gender."),
 ]
+PortraitsOption = Annotated[
+    Path | None,
+    typer.Option("--portraits", metavar="DIR", help="Reference pictures, named as in Ada.jpg or Ada/1.jpg."),
+]
+GalleryOption = Annotated[
+    Path | None,
+    typer.Option("--gallery", metavar="FILE", help="Known faces and voices: a gallery, or a series' results."),
+]
+OutOption = Annotated[Path, typer.Option("-o", "--out", metavar="OUT", help="Folder for the result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,9 +1,16 @@
 """The few lines that close a job."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from castlink.appearances import presences
+from castlink.appearances import clock, presences
 from castlink.result import Result
+
+if TYPE_CHECKING:
+    from castlink.series.pairing import Pairing
+    from castlink.series.record import Series
 
 PEOPLE_SHOWN = 10
 
@@ -19,7 +26,7 @@ def summarise(result: Result, out: Path) -> str:
     people = [person for person in presences(result) if person.tracks or person.lines]
     width = max((len(person.label) for person in people[:PEOPLE_SHOWN]), default=0)
     for person in people[:PEOPLE_SHOWN]:
-        seen = f"{_clock(person.screen_time)} on screen" if person.screen_time else f"{len(person.tracks):5} faces"
+        seen = f"{clock(person.screen_time):>7} on screen" if person.screen_time else f"{len(person.tracks):5} faces"
         columns = [
             person.label.ljust(width),
             seen * bool(result.tracks),
@@ -31,5 +38,37 @@ def summarise(result: Result, out: Path) -> str:
     return "\n".join([*report, f"Open {out / 'index.html'}"])
 
 
-def _clock(seconds: float) -> str:
-    return "{:3}:{:02}".format(*divmod(round(seconds), 60))
+def describe_pairing(pairing: "Pairing") -> str:
+    width = max(len(episode.name) for episode in pairing.episodes)
+    report = [f"Found {len(pairing.episodes):,} episode{'s' * (len(pairing.episodes) > 1)}:"]
+    for episode in pairing.episodes:
+        lacking = " or ".join(kind for kind in ("script", "subtitles") if not getattr(episode, kind))
+        report.append(f"  {episode.name:{width}}  {' + '.join(episode.paths)}" + f"  (no {lacking})" * bool(lacking))
+    if pairing.cast:
+        report.append(f"Cast list: {pairing.cast}")
+    if pairing.unused:
+        report.append(f"Not used, since they fit no episode or another file fits better: {', '.join(pairing.unused)}")
+    return "\n".join(report)
+
+
+def summarise_series(series: "Series", out: Path) -> str:
+    episodes = Counter(part.name for one in series.episodes for part in one.summary.parts if part.shared)
+    seconds: dict[str, float] = defaultdict(float)
+    for part in (part for one in series.episodes for part in one.summary.parts if part.shared):
+        seconds[part.name] += part.seconds
+    shown = sorted(seconds, key=lambda name: -seconds[name])[:PEOPLE_SHOWN]
+    report = [f"Named {len(series.episodes) - len(series.failures):,} of {len(series.episodes):,} episodes."]
+    report += [f"  {name:{max(map(len, shown))}}  {clock(seconds[name]):>8} in {episodes[name]}" for name in shown]
+    if len(seconds) > PEOPLE_SHOWN:
+        report.append(f"  and {len(seconds) - PEOPLE_SHOWN} more")
+    return "\n".join([*report, f"Open {out / 'index.html'}"])
+
+
+def series_notes(series: "Series") -> Iterator[str]:
+    """Each note once, with the episodes that it is about."""
+    noted = defaultdict(list)
+    for episode in series.episodes:
+        for note in episode.summary.notes:
+            noted[note].append(episode.name)
+    for note, names in noted.items():
+        yield note if len(names) == len(series.episodes) else f"{', '.join(names)}: {note}"

@@ -107,6 +107,7 @@ class _State:
         aliases = dict.fromkeys(alias for alias in (*other.aliases, person.name, *person.aliases) if alias != new)
         merged = Person(new, tuple(aliases), other.gender or person.gender)
         self._people = {new if name == person.name else name: one for name, one in self._people.items()} | {new: merged}
-        for names in (self._renamed, self._tracks, self._lines, self._mentions):
-            names.update({key: new for key, name in names.items() if name == person.name})  # type: ignore[arg-type]
+        self._renamed |= {key: new for key, name in self._renamed.items() if name == person.name}
+        for pins in (self._tracks, self._lines, self._mentions):
+            pins.update({index: new for index, name in pins.items() if name == person.name})
         return True

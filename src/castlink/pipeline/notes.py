@@ -32,6 +32,17 @@ def collect_notes() -> Iterator[list[str]]:
             log.removeHandler(handler)
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Keep warnings from the terminal, for a caller who reports the notes itself."""
+    handlers, propagate = log.handlers, log.propagate
+    log.handlers, log.propagate = [logging.NullHandler()], False
+    try:
+        yield
+    finally:
+        log.handlers, log.propagate = handlers, propagate
+
+
 def repeat_notes(notes: Iterable[str]) -> None:
     for note in notes:
         log.warning("%s", note)

@@ -64,5 +64,12 @@ def window_between(start: float | None, end: float | None) -> Span | None:
     return window
 
 
+def check_method(method: str) -> None:
+    """Called after the other checks, since it loads the solvers."""
+    from castlink.naming.methods import find_method
+
+    find_method(method)
+
+
 def optional_path(path: StrPath | None) -> Path | None:
     return None if path is None else Path(path)

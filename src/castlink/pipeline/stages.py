@@ -16,7 +16,7 @@ from castlink.pipeline.folder import relative_to
 from castlink.pipeline.hearing import Soundtrack
 from castlink.pipeline.material import FACE_JOB, Material
 from castlink.pipeline.notes import collect_notes
-from castlink.pipeline.request import PLAIN_STEMS, Job
+from castlink.pipeline.request import PLAIN_STEMS, Job, check_method
 from castlink.pipeline.tracks_file import read_tracks
 from castlink.result import Sources
 from castlink.script import Script
@@ -64,12 +64,6 @@ def read_inputs(job: Job) -> Inputs:
         return Inputs(media, footage, cast, script, cues, face_models, gallery, notes)
 
 
-def check_method(method: str) -> None:
-    from castlink.naming.methods import find_method  # Only now, so that a bad file is refused without waiting for it.
-
-    find_method(method)
-
-
 def _gallery(job: Job, footage: Footage | None, face_models: video.FaceModels | None) -> Gallery:
     from castlink.pipeline.known.collecting import collect_gallery
 
@@ -95,7 +89,7 @@ def gather(job: Job, inputs: Inputs) -> Material:
         if sound and job.voices:
             lines, voices = sound.tell_voices(dialogue.lines, everybody=job.in_series)
             dialogue = replace(dialogue, lines=lines)
-        mentions = script and find_mentions(script, job.models)
+        mentions = find_mentions(script, job.models) if script else None
         footage = inputs.footage or _footage(job, inputs.face_models, cache)
     files = job.sources
     material = Material(
@@ -103,7 +97,7 @@ def gather(job: Job, inputs: Inputs) -> Material:
         method=job.method,
         sources=Sources(*(relative_to(job.out, path) for path in files)),
         media=media,
-        window=job.window and media and job.window & Span(0.0, media.duration),
+        window=job.window & Span(0.0, media.duration) if job.window and media else None,
         scenes=() if dialogue.scenes else _scenes(footage),
         footage=footage.within(job.window) if job.window else footage,
         script=script,
@@ -128,7 +122,7 @@ def _scenes(footage: Footage) -> tuple[Scene, ...]:
 
 def _cues(job: Job, media: Media | None) -> list[Cue]:
     if job.subtitles:
-        rate = media and media.frame_rate and media.frame_rate[0] / media.frame_rate[1]
+        rate = media.frame_rate[0] / media.frame_rate[1] if media and media.frame_rate else None
         language = job.subtitle_track if isinstance(job.subtitle_track, str) else None
         return subtitles.read_subtitles(job.subtitles, frame_rate=rate, language=language)
     return subtitles.read_embedded(job.video, job.subtitle_track) if job.video else []

@@ -14,8 +14,6 @@ from castlink.web.search import searchable_actions
 Link = Callable[[str], str]  # from a path in a result to the address at which the page finds that file
 
 BOXES_PER_SECOND = 6  # the page interpolates between boxes, so more would only make it heavier
-CLOSE_UP = 0.35  # of the frame's height; a larger face makes no sharper portrait
-LONG_TRACK = 3.0  # seconds; a track of this length has surely offered a good face
 
 
 def link_from_disk(path: str) -> str:
@@ -52,7 +50,7 @@ def view(result: Result, folder: Path, link: Link) -> dict[str, Any]:
 
 
 def _person(person: Presence) -> dict[str, Any]:
-    best = max((track for track in person.tracks if track.portrait), key=_likeness, default=None)
+    best = person.best_face
     return {
         "name": person.name,
         "stranger": person.stranger,
@@ -66,12 +64,6 @@ def _person(person: Presence) -> dict[str, Any]:
         "lines": person.lines,
         "mentions": person.mentions,
     }
-
-
-def _likeness(track: NamedTrack) -> float:
-    """How well a track's portrait should show its person: surely named, large, and chosen from many frames."""
-    height = min(max(box[3] for box in track.boxes), CLOSE_UP)
-    return track.confidence**2 * height * min(track.end - track.start + 1, LONG_TRACK)
 
 
 def _track(track: NamedTrack, link: Link) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from pathlib import Path
 from castlink import video
 from castlink.corrections import read_corrections
 from castlink.errors import CastlinkError, InputError
-from castlink.files import StrPath
-from castlink.gallery import Gallery, gallery_path, load_gallery
+from castlink.files import StrPath, check_file
+from castlink.gallery import GALLERY_FILE, Gallery, gallery_path, load_gallery
 from castlink.models import Models
 from castlink.pipeline.known.pooling import Roster, pool
-from castlink.result import RESULT_FILE
+from castlink.result import RESULT_FILE, SERIES_FILE
 
 
 def collect_gallery(
@@ -35,6 +35,19 @@ def collect_gallery(
             raise InputError(path, "its faces come from another model than the others', and cannot be compared")
     # Such a gallery stands apart from any series, whose episodes leave out what bears their own name.
     return replace(pooled, sightings=tuple(replace(one, source="") for one in pooled.sightings))
+
+
+def check_gallery_target(path: Path) -> None:
+    """A gallery may take the place of a gallery, but not of a series' own, nor of any other file."""
+    if (path.parent / SERIES_FILE).exists() and path.name == GALLERY_FILE:
+        raise InputError(path, "this gallery belongs to a series; choose another name")
+    if path.exists():
+        try:
+            load_gallery(check_file(path))
+        except InputError as error:
+            raise InputError(
+                path, "this exists, and is no gallery that could be replaced; choose another name"
+            ) from error
 
 
 def _read(source: Path) -> tuple[Roster, Gallery]:

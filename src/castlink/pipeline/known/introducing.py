@@ -87,7 +87,7 @@ def _can_compare(material: Material, gallery: Gallery) -> bool:
 def _known_speakers(material: Material, sightings: Sequence[Sighting]) -> tuple[Line, ...]:
     """Give each line that has no speaker the person whom its voice is clearly most like, if anybody."""
     lines, voices = list(material.dialogue.lines), material.voices
-    samples = defaultdict(list)
+    samples: dict[str, list[np.ndarray]] = defaultdict(list)
     for one in sightings:
         if voices is not None and one.voices.shape[1] == voices.shape[1]:
             samples[one.name].extend(one.voices)

@@ -27,7 +27,8 @@ def read_portraits(folder: Path, models: video.FaceModels) -> Gallery:
     if not models.sface:
         raise CastlinkError('portraits need the pretrained face models; "castlink doctor" says how to get them')
     paths = [path for path in files_under(folder) if path.suffix.lower() in PICTURE_SUFFIXES]
-    faces, people = defaultdict(list), {}
+    faces = defaultdict(list)
+    people: dict[str, Person] = {}
     with progress_bar("Reading portraits", len(paths)) as bar:
         for path in paths:
             try:
