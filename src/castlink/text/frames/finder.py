@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from castlink.text.frames import vocabulary as v
-from castlink.text.frames.clauses import Clause, find_clauses
+from castlink.text.frames.clauses import find_clauses
 from castlink.text.frames.phrases import Phrase
+from castlink.text.frames.reading import Clause
 from castlink.text.frames.tokens import Tokens, classify
 from castlink.text.frames.verbs import mark_verbs
 from castlink.text.parsing import Sentence, parse

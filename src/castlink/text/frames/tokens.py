@@ -51,6 +51,7 @@ _KINDS: dict[str, Kind] = {word: kind for group, kind in _CLOSED for word in gro
 _AFTER_DETERMINER = v.words("back kind sort can will inside outside past round behind first")
 _PLURAL_NOUNS = v.words("people police others both all two three four five these those crew couple gang")
 _ADVERB_OPENERS = (("no", "longer"), ("next", "to"))
+JOINS = frozenset({"comma", "conjunction", "break"})
 NOMINAL = frozenset({"noun", "name", "pronoun", "quantifier"})
 
 

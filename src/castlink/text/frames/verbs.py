@@ -1,11 +1,10 @@
 """Which words of a sentence are its verbs. Scripts are in the present tense, where most verbs look like nouns."""
 
 from castlink.text.frames import vocabulary as v
-from castlink.text.frames.tokens import NOMINAL, Token, Tokens
+from castlink.text.frames.tokens import JOINS, NOMINAL, Token, Tokens
 
 _OPENS_OBJECT = frozenset({"determiner", "pronoun", "name"})
 _FOLLOWS_VERB = _OPENS_OBJECT | {"particle", "preposition", "adverb"}
-_JOINS = frozenset({"comma", "conjunction", "break"})
 _BEFORE_GERUND = v.words("after before by from while when without between as upon on like")
 
 
@@ -64,7 +63,7 @@ class _Marker:
             return False
         if before.kind in ("preposition", "subordinator", "be", "have", "verb", "modal"):
             return token.lean == 2 and (before.kind == "subordinator" or (before.kind == "verb" and not self.has_verb))
-        if before.kind in _JOINS:
+        if before.kind in JOINS:
             return self._is_joined(index, before, after, takes_object)
         if before.kind == "quantifier":
             is_single = before.word in ("this", "that", "one", "other", "each", "neither")
@@ -127,7 +126,7 @@ class _Marker:
             return token.word in ("hit", "cut", "put", "thrust", "come", "run")
         if after.word == "of" or after.kind == "possessive" or (after.finite and token.lean < 2):
             return False
-        if before.kind in _JOINS:
+        if before.kind in JOINS:
             if last and any(verb.inflection == "base" or verb.word == "are" for verb in self.verbs):
                 return takes_object or (token.lean > 0 and after.kind != "noun") or after.kind == "particle"
             if (
@@ -149,13 +148,13 @@ class _Marker:
         if before.kind == "quantifier":
             return before.plural and (takes_object or (token.lean > 0 and after.kind != "noun"))
         if before.plural or self._is_last_of_several(index):
-            is_last = after.kind in _FOLLOWS_VERB | _JOINS and token.kind == "noun" and token.lean >= 0
+            is_last = after.kind in _FOLLOWS_VERB | JOINS and token.kind == "noun" and token.lean >= 0
             is_placed = after.kind in _FOLLOWS_VERB or (is_last and not self._is_governed(index))
             return token.lean > 0 or takes_object or (is_placed and not self._verb_follows(index))
         if self._is_governed(index) and any(word.plural for word in self.tokens[:index]):
             is_likely = token.lean > 0 or (token.lean == 0 and after.kind in _FOLLOWS_VERB)
             return is_likely and after.kind != "noun" and not self._verb_follows(index)
-        is_bare_name = before.kind != "noun" and self.tokens.at(index - 2).kind in _JOINS
+        is_bare_name = before.kind != "noun" and self.tokens.at(index - 2).kind in JOINS
         return is_bare_name and token.lean > 0 and after.kind in _FOLLOWS_VERB and not self._verb_follows(index)
 
     def _is_participle(self, index: int, before: Token) -> bool:
@@ -176,7 +175,7 @@ class _Marker:
             return (
                 takes_object or after.kind == "particle" or (before.word in ("both", "all", "other") and not modifies)
             )
-        if before.kind in _JOINS and modifies:
+        if before.kind in JOINS and modifies:
             # "a long, flowing cloak" and "Blinding light", against "..., drinking tea"
             listed = self.tokens.at(index - 2)
             if listed.kind == "adjective" and self.tokens.at(index - 3).kind in ("determiner", "preposition"):
@@ -207,7 +206,7 @@ class _Marker:
         """Whether the rest of the clause has a surer verb."""
         for later in range(index + 1, len(self.tokens)):
             token, before = self.tokens[later], self.tokens.at(self.tokens.before(later))
-            if token.kind in _JOINS | {"subordinator", "relative"} or token.word in v.CONNECTIVES | {"to", "then"}:
+            if token.kind in JOINS | {"subordinator", "relative"} or token.word in v.CONNECTIVES | {"to", "then"}:
                 break
             if token.finite:
                 return True
