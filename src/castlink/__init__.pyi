@@ -1,12 +1,15 @@
 from . import actions as actions
 from . import bitext as bitext
+from . import export as export
 from . import learn as learn
 from .actions.search import find as find
 from .errors import CastlinkError as CastlinkError
 from .errors import InputError as InputError
+from .photos.running import name_photos as name_photos
 from .pipeline.job import name as name
 from .pipeline.known.collecting import collect_gallery as collect_gallery
 from .pipeline.review import Review as Review
+from .pipeline.subtitle_pairs import pair_subtitles as pair_subtitles
 from .result import Result as Result
 from .result import load as load
 from .series.record import load_series as load_series

@@ -12,7 +12,7 @@ CORRECTIONS_FILE = "corrections.json"
 
 
 class FacePoint(msgspec.Struct, frozen=True, array_like=True):
-    """The middle of a face at one time, in fractions of the frame. In a still picture, that picture's file name."""
+    """The middle of a face at one time, in fractions of the frame. In a still picture, that picture's path."""
 
     time: float
     x: float

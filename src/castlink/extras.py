@@ -18,6 +18,7 @@ class Extra:
 EXTRAS = (
     Extra("whisper", "words from speech, where there are no subtitles", ("ctranslate2", "safetensors", "tokenizers")),
     Extra("multilingual", "subtitles in another language than the script's", ("safetensors", "tokenizers")),
+    Extra("objects", "objects in the pictures, for actions", ("safetensors",)),
     Extra("otio", "export to OpenTimelineIO", ("opentimelineio",)),
     Extra("dask", "a series on many machines", ("distributed",)),
 )

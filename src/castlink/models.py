@@ -21,6 +21,10 @@ class ModelFile:
     filename: str
     sha256: str | None = None
 
+    @property
+    def name(self) -> str:
+        return self.filename
+
 
 @dataclass(frozen=True, slots=True)
 class ModelFolder:
@@ -51,47 +55,53 @@ class Models:
         return cls(None if folder is None else Path(folder), download)
 
     def file(self, model: ModelFile) -> Path | None:
-        local = self.folder / model.filename if self.folder else None
-        path = local if local and local.is_file() else self._from_hub(model.repository, model.filename)
-        if path:
-            _verify(path, model.sha256)
-        return path
+        if self.folder and (self.folder / model.filename).is_file():
+            return _verified(self.folder / model.filename, model.sha256)
+        return self._from_hub(model)
 
     def directory(self, model: ModelFolder) -> Path | None:
-        root = self.folder / model.name if self.folder else None
-        if not (root and root.is_dir()):
-            for filename in model.files:
-                if not (path := self._from_hub(model.repository, filename)):
-                    return None
-                root = path.parents[filename.count("/")]
-        assert root is not None
+        if self.folder and (root := self.folder / model.name).is_dir():
+            for filename, sha256 in model.files.items():
+                _verified(root / filename, sha256)
+            return root
         for filename, sha256 in model.files.items():
-            _verify(root / filename, sha256)
+            if not (path := self._from_hub(ModelFile(model.repository, filename, sha256))):
+                return None
+            root = path.parents[filename.count("/")]
         return root
 
     def can_download(self, model: ModelFile) -> bool:
         """Whether the hub gives a file now. It is asked once."""
-        return model not in self.missed and self._from_hub(model.repository, model.filename) is not None
+        return model not in self.missed and self._from_hub(model) is not None
 
-    def _from_hub(self, repository: str, filename: str) -> Path | None:
+    def _from_hub(self, model: ModelFile) -> Path | None:
+        """A damaged copy in the hub's cache is fetched again."""
         import huggingface_hub as hub
 
-        if isinstance(cached := hub.try_to_load_from_cache(repository, filename), str):
-            return Path(cached)
-        if not self.download:
-            return None
-        try:
-            return Path(hub.hf_hub_download(repository, filename, token=False))
-        except OSError as error:  # The hub's refusals and failed connections are all OSErrors.
-            log.debug("%s/%s did not download: %s", repository, filename, error)
-            self.missed.add(ModelFile(repository, filename))
-            return None
+        found = hub.try_to_load_from_cache(model.repository, model.filename)
+        cached = Path(found) if isinstance(found, str) else None
+        if cached and _is_whole(cached, model.sha256):
+            return cached
+        if self.download and model not in self.missed:
+            try:
+                path = hub.hf_hub_download(model.repository, model.filename, token=False, force_download=bool(cached))
+            except Exception as error:  # The client lets the errors of its HTTP library through, which vary by version.
+                log.debug("%s/%s did not download: %s", model.repository, model.filename, error)
+            else:
+                return _verified(Path(path), model.sha256)
+        if self.download:
+            self.missed.add(model)
+        return None
 
 
-def _verify(path: Path, sha256: str | None) -> None:
+def _verified(path: Path, sha256: str | None) -> Path:
     if not path.is_file():
         raise InputError(path, "this file of the model is missing")
-    if sha256:
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != sha256:
-                raise InputError(path, "this model file is damaged or another version; delete it and run again")
+    if not _is_whole(path, sha256):
+        raise InputError(path, "this model file is damaged or another version; delete it and run again")
+    return path
+
+
+def _is_whole(path: Path, sha256: str | None) -> bool:
+    with path.open("rb") as file:
+        return sha256 is None or hashlib.file_digest(file, "sha256").hexdigest() == sha256

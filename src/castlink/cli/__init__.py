@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from castlink.cli import bitext, demo, evaluate, export, find, gallery, name, review, script
+from castlink.cli import bitext, demo, doctor, evaluate, export, find, gallery, name, photos, review, script
 from castlink.errors import CastlinkError, explain
 
 BAD_INPUT = 2
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (name, demo, script, review, find, export, gallery, evaluate):
+for command in (name, photos, demo, script, review, find, export, gallery, evaluate, doctor):
     app.add_typer(command.app)
 app.add_typer(bitext.app, name="bitext")
 

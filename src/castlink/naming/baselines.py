@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlink.naming.beliefs import Beliefs
+from castlink.naming.cues.captions import captioned
 from castlink.naming.episode import Episode
 from castlink.naming.mention_block import MentionBlock
 from castlink.naming.trust import softmax
@@ -15,9 +16,11 @@ CANDIDATE_MARGIN = 3.0  # seconds
 
 
 def candidates(episode: Episode, margin: float = CANDIDATE_MARGIN) -> NDArray[np.bool_]:
-    """The talk's ambiguous labels: for each track, the people who speak within `margin` seconds of it."""
+    """The talk's ambiguous labels: those who speak within `margin` seconds of each track, or are in its caption."""
     lines = episode.dialogue.lines
-    return episode.overlaps(lines, margin).T @ episode.name_rows([line.speaker for line in lines]) > 0
+    return (
+        episode.overlaps(lines, margin).T @ episode.name_rows([line.speaker for line in lines]) + captioned(episode) > 0
+    )
 
 
 @dataclass(frozen=True, slots=True)

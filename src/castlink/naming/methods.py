@@ -11,7 +11,7 @@ from castlink.dialogue import Line
 from castlink.errors import CastlinkError
 from castlink.naming.baselines import Cour, Random
 from castlink.naming.beliefs import Beliefs
-from castlink.naming.cues import editing, scenes, speech
+from castlink.naming.cues import captions, editing, gallery, scenes, speech
 from castlink.naming.episode import Episode
 from castlink.naming.mention_block import MentionBlock
 from castlink.naming.mixture import Mixture
@@ -31,6 +31,7 @@ class Method(Protocol):
 PAPER_CUES = (speech.speeches, scenes.scene_casts)
 METHODS: dict[str, Method] = {
     "mixture": Mixture(),
+    "captions": Mixture((captions.captions, editing.shared_frames, gallery.known_faces), (), "sieve"),  # for stills
     "random": Random(),
     "cour": Cour(),
     "boj": Published((speech.speeches,)),

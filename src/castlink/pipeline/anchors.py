@@ -1,10 +1,12 @@
 """Tying a correction to a face, a line or a mention in a way that outlives their numbers, and finding them again."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 import numpy as np
 from rapidfuzz import fuzz, utils
+from rapidfuzz.distance import Postfix
 
 from castlink.corrections import Face, FacePoint, NameLine, NameMention
 from castlink.dialogue import Line
@@ -22,12 +24,15 @@ def mark_face(track: Track) -> Face:
     count = int(track.span.duration / POINT_GAP) + 1
     samples = np.unique(((np.arange(count) + 0.5) / count * len(track.times)).astype(int))
     points = np.column_stack([track.times[samples], _centres(track.boxes[samples])]).round(4).tolist()
-    return tuple(FacePoint(time, x, y, _picture(track)) for time, x, y in points)
+    return tuple(FacePoint(time, x, y, track.picture) for time, x, y in points)
 
 
 class FaceFinder:
     def __init__(self, tracks: Sequence[Track]) -> None:
         self._tracks = tracks
+        self._stills = defaultdict(list)
+        for index, track in enumerate(tracks):
+            self._stills[track.picture and PurePosixPath(track.picture).name].append(index)
         self._spans = np.array([track.times[[0, -1]] for track in tracks]).reshape(-1, 2)
 
     def find(self, face: Face) -> set[int]:
@@ -36,15 +41,22 @@ class FaceFinder:
 
     def _holder(self, point: FacePoint) -> int | None:
         present = (self._spans[:, 0] - FRAME <= point.time) & (point.time <= self._spans[:, 1] + FRAME)
-        indices = (index for index, track in enumerate(self._tracks) if _picture(track) == point.picture)
         offsets = {}
-        for index in indices if point.picture else np.flatnonzero(present).tolist():
+        for index in self._in_picture(point.picture) if point.picture else np.flatnonzero(present).tolist():
             track = self._tracks[index]
             box = track.boxes[np.abs(track.times - point.time).argmin()]
             offset = np.abs((point.x, point.y) - _centres(box))
             if (offset <= box[2:] / 2 + 1e-4).all():
                 offsets[index] = offset.sum()
         return min(offsets, key=offsets.__getitem__, default=None)
+
+    def _in_picture(self, picture: str) -> list[int]:
+        """Of the pictures with this file name, the one whose path ends most like it, since folders get moved."""
+        alike = {
+            index: Postfix.similarity(picture, str(self._tracks[index].picture))
+            for index in self._stills[PurePosixPath(picture).name]
+        }
+        return [index for index, letters in alike.items() if letters == max(alike.values())]
 
 
 def mark_line(line: Line, name: str | None) -> NameLine:
@@ -87,7 +99,3 @@ def _surroundings(mention: Mention, text: str) -> tuple[str, str]:
 
 def _centres(boxes: np.ndarray) -> np.ndarray:
     return boxes[..., :2] + boxes[..., 2:] / 2
-
-
-def _picture(track: Track) -> str | None:
-    return track.picture and PurePosixPath(track.picture).name

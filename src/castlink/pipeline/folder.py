@@ -19,6 +19,10 @@ SERIES_FILES = (SERIES_FILE, PAGE_FILE, GALLERY_FILE)
 _LOCK_FILE = Path(CACHE_FOLDER, "lock")
 
 
+def holds_results(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in (RESULT_FILE, SERIES_FILE, _LOCK_FILE))
+
+
 def check_output(out: Path, inputs: Iterable[Path], *, series: bool = False) -> None:
     """Refuse a folder in which a result would take the place of an input, or of anything that is not ours."""
     own = [out / name for name in (SERIES_FILES if series else RESULT_FILES) if (out / name).exists()]

@@ -1,5 +1,10 @@
 """The main job, from files to a result."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from typing import TYPE_CHECKING
+
 from castlink.corrections import read_corrections
 from castlink.errors import CastlinkError
 from castlink.files import StrPath
@@ -11,6 +16,9 @@ from castlink.pipeline.notes import repeat_notes
 from castlink.pipeline.request import Job, optional_path, window_between
 from castlink.pipeline.stamps import PUBLISHED, Stamp, corrections_key, job_key
 from castlink.result import Result, load
+
+if TYPE_CHECKING:
+    from castlink.pipeline.material import Material
 
 
 def name(
@@ -58,9 +66,22 @@ def name(
 
 
 def run(job: Job) -> Result:
-    """Each step imports its libraries when it is reached, so that a refusal, or a rerun with no change, is quick."""
     if not (job.video or job.tracks or job.script or job.subtitles):
         raise CastlinkError("there is nothing to work on: give a video or --tracks, with --script and --subtitles")
+
+    def prepare() -> Callable[[], "Material"]:
+        from castlink.pipeline.stages import gather, read_inputs
+
+        return partial(gather, job, read_inputs(job))
+
+    return produce(job, prepare)
+
+
+def produce(job: Job, prepare: Callable[[], Callable[[], "Material"]]) -> Result:
+    """`prepare` checks the files, and gives the long work, which is done while the folder is held.
+
+    Each step imports its libraries when it is reached, so that a refusal, or a rerun with no change, is quick.
+    """
     job.check_files()
     key = job_key(job)
     if job.out:
@@ -70,19 +91,15 @@ def run(job: Job) -> Result:
             repeat_notes(result.notes)
             return result
         read_corrections(job.out)
+    gather = prepare()
+    with writing_to(job.out) if job.out else nullcontext():
+        stamp, material = _stamp(job, key) if job.out else None, gather()
 
-    from castlink.pipeline.stages import gather, read_inputs
+        from castlink.pipeline.output import finish
 
-    inputs = read_inputs(job)
-
-    from castlink.pipeline.output import finish
-
-    if job.out is None:
-        return finish(gather(job, inputs), None)
-    with writing_to(job.out):
-        stamp = _stamp(job, key)
-        result = finish(gather(job, inputs), job.out)
-        stamp.save(True, job.models.missed)
+        result = finish(material, job.out)
+        if stamp:
+            stamp.save(True, job.models.missed)
         return result
 
 

@@ -46,7 +46,7 @@ def publish(solution: Solution, out: Path) -> Result:
 def _save_portrait(jpeg: bytes, out: Path) -> str:
     """Named by its content, so that a new run never changes an earlier result's picture."""
     name = f"{PORTRAITS_FOLDER}/{hashlib.sha256(jpeg).hexdigest()[:20]}.jpg"
-    if not (out / name).exists():
+    if not (out / name).exists() or (out / name).stat().st_size != len(jpeg):
         with replacing(out / name) as scratch:
             scratch.write_bytes(jpeg)
     return name

@@ -21,6 +21,7 @@ class Job:
     cast: Path | None = None
     gallery: Path | None = None
     portraits: Path | None = None  # a folder
+    pictures: tuple[Path, ...] = ()  # stills, whose captions are the script
     out: Path | None = None
     method: str = "mixture"
     models: Models
@@ -45,7 +46,7 @@ class Job:
     def settings(self) -> str:
         """All that can change the result, but for the files."""
         files = dict.fromkeys(("video", "tracks", "script", "subtitles", "cast", "gallery", "portraits", "out"))
-        return repr(replace(self, models=Models(download=self.models.download), **files))  # type: ignore[arg-type]
+        return repr(replace(self, models=Models(download=self.models.download), pictures=(), **files))  # type: ignore[arg-type]
 
     def check_files(self) -> None:
         """The quickest of the checks, which needs no reader."""

@@ -61,7 +61,7 @@ def _thread_pools() -> ThreadpoolController:
 def _gaps(material: Material) -> tuple[str, ...]:
     """What the names rest on, when that is less than a script and subtitles."""
     lines = material.dialogue.lines
-    if material.script and (lines or material.sources.captions):
+    if material.script and (lines or material.script.form == "captions"):
         return ()
     if material.gallery or any(line.speaker for line in lines):
         return ()

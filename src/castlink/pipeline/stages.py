@@ -14,7 +14,8 @@ from castlink.gallery import Gallery
 from castlink.pipeline.cache import Cache, fingerprint
 from castlink.pipeline.folder import relative_to
 from castlink.pipeline.hearing import Soundtrack
-from castlink.pipeline.material import FACE_JOB, Material
+from castlink.pipeline.known.collecting import gallery_for
+from castlink.pipeline.material import Material
 from castlink.pipeline.notes import collect_notes
 from castlink.pipeline.request import PLAIN_STEMS, Job, check_method
 from castlink.pipeline.tracks_file import read_tracks
@@ -59,23 +60,9 @@ def read_inputs(job: Job) -> Inputs:
         if script and not cues and media and media.has_audio:
             audio.check_transcription()  # without words, the script would be of no use
         face_models = video.face_models(job.models) if media and media.width and not footage else None
-        gallery = _gallery(job, footage, face_models) if job.gallery or job.portraits else None
+        gallery = gallery_for(job, footage, face_models)
         check_method(job.method)
         return Inputs(media, footage, cast, script, cues, face_models, gallery, notes)
-
-
-def _gallery(job: Job, footage: Footage | None, face_models: video.FaceModels | None) -> Gallery:
-    from castlink.pipeline.known.collecting import collect_gallery
-
-    gallery = collect_gallery(filter(None, [job.gallery]), portraits=job.portraits, models=job.models)
-    model = face_models.names[FACE_JOB] if face_models else ""
-    length = len(footage.tracks[0].embedding) if footage and footage.tracks else 0
-    if gallery.face_length and face_models and not face_models.sface:
-        raise CastlinkError('a gallery needs the pretrained face models; "castlink doctor" says how to get them')
-    if not gallery.suits(model, length):
-        cause = "its faces come from another model than this episode's, and cannot be compared with them"
-        raise InputError(job.gallery or job.portraits or "", cause)
-    return gallery
 
 
 def gather(job: Job, inputs: Inputs) -> Material:

@@ -51,10 +51,11 @@ class Stamp(Generic[T]):
 def job_key(job: Job) -> str:
     """Changes with the job's files and settings, the models and extras at hand, and castlink itself."""
     files = [(relative_to(job.out, path), fingerprint(path)) for path in job.files]
+    pictures = [(relative_to(job.out, path), _status(path)) for path in job.pictures]
     folder = job.models.folder
     models = [(path.name, _status(path)) for path in sorted(folder.iterdir())] if folder else []
     extras = [extra.installed for extra in EXTRAS]
-    return digest((files, list(map(bool, job.sources)), job.settings, models, extras, code_digest()))
+    return digest((files, pictures, list(map(bool, job.sources)), job.settings, models, extras, code_digest()))
 
 
 def corrections_key(out: Path) -> str:

@@ -1,6 +1,7 @@
 """Reading face tracks from another tracker: JSON Lines, gzipped or not."""
 
 import gzip
+import io
 import json
 import zlib
 from pathlib import Path
@@ -31,7 +32,7 @@ def read_tracks(path: StrPath) -> Footage:
     tracks: dict[int | str, Track] = {}
     groups: dict[int | str, int] = {}
     size = None
-    for number, line in enumerate(decode(_unpack(path), path).splitlines(), start=1):
+    for number, line in enumerate(io.StringIO(decode(_unpack(path), path), newline=None), start=1):
         if not line.strip():
             continue
         try:

@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 
 from castlink.errors import InputError
 from castlink.files import files_under
-from castlink.pipeline.folder import CACHE_FOLDER, PORTRAITS_FOLDER, SERIES_FILES
-from castlink.result import RESULT_FILE, SERIES_FILE
+from castlink.pipeline.folder import CACHE_FOLDER, PORTRAITS_FOLDER, SERIES_FILES, holds_results
+from castlink.result import RESULT_FILE
 from castlink.series.filenames import Found, Kind, recognise
 
 CAST_FILES = ("cast.csv", "cast.txt")
@@ -44,7 +44,7 @@ def pair(folder: Path, earlier: Mapping[str, str] | None = None, *, ignore: Iter
     ignored = {path.resolve() for path in ignore}
 
     def is_no_input(path: Path) -> bool:
-        return path.resolve() in ignored or any((path / mark).is_file() for mark in (RESULT_FILE, SERIES_FILE))
+        return path.resolve() in ignored or holds_results(path)
 
     paths = [path.relative_to(folder) for path in files_under(folder, is_no_input) if path.resolve() not in ignored]
     cast = next((path.name for path in paths if path.as_posix().lower() in CAST_FILES), None)

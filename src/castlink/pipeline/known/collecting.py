@@ -8,9 +8,12 @@ from castlink import video
 from castlink.corrections import read_corrections
 from castlink.errors import CastlinkError, InputError
 from castlink.files import StrPath, check_file
+from castlink.footage import Footage
 from castlink.gallery import GALLERY_FILE, Gallery, gallery_path, load_gallery
 from castlink.models import Models
 from castlink.pipeline.known.pooling import Roster, pool
+from castlink.pipeline.material import FACE_JOB, Material
+from castlink.pipeline.request import Job
 from castlink.result import RESULT_FILE, SERIES_FILE
 
 
@@ -37,6 +40,21 @@ def collect_gallery(
     return replace(pooled, sightings=tuple(replace(one, source="") for one in pooled.sightings))
 
 
+def gallery_for(job: Job, footage: Footage | None, face_models: video.FaceModels | None) -> Gallery | None:
+    """The people that a job brings along, if any, once it is clear that its faces can be compared with theirs."""
+    if not (job.gallery or job.portraits):
+        return None
+    gallery = collect_gallery(filter(None, [job.gallery]), portraits=job.portraits, models=job.models)
+    model = face_models.names[FACE_JOB] if face_models else ""
+    length = len(footage.tracks[0].embedding) if footage and footage.tracks else 0
+    if gallery.face_length and face_models and not face_models.sface:
+        raise CastlinkError('a gallery needs the pretrained face models; "castlink doctor" says how to get them')
+    if not gallery.suits(model, length):
+        cause = "its faces come from another model than this episode's, and cannot be compared with them"
+        raise InputError(job.gallery or job.portraits or "", cause)
+    return gallery
+
+
 def check_gallery_target(path: Path) -> None:
     """A gallery may take the place of a gallery, but not of a series' own, nor of any other file."""
     if (path.parent / SERIES_FILE).exists() and path.name == GALLERY_FILE:
@@ -55,7 +73,6 @@ def _read(source: Path) -> tuple[Roster, Gallery]:
         gallery = load_gallery(gallery_path(source))
         return Roster.of(gallery), gallery
     from castlink.pipeline.known.learning import learn
-    from castlink.pipeline.material import Material
     from castlink.pipeline.solving import solve_material
 
     material, corrections = Material.load(source), read_corrections(source)

@@ -1,0 +1,1 @@
+"""Naming the faces in captioned pictures."""

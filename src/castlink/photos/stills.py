@@ -1,0 +1,50 @@
+"""The faces in a folder's pictures. A picture is looked at once, however the folder changes around it."""
+
+import logging
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from castlink import video
+from castlink.errors import InputError
+from castlink.files import check_file
+from castlink.footage import Track
+from castlink.pipeline.cache import code_digest, digest, fingerprint, read_entry, write_entry
+from castlink.pipeline.folder import CACHE_FOLDER
+from castlink.progress import progress_bar
+
+log = logging.getLogger(__name__)
+
+STILLS_FILE = Path(CACHE_FOLDER, "stills.msgpack")
+MOST_THREADS = 4  # each holds a whole picture
+
+
+def find_faces(pictures: Sequence[Path], models: video.FaceModels, out: Path | None) -> dict[Path, list[Track]]:
+    """A picture that cannot be read is reported and left out."""
+    earlier = (out and read_entry(out / STILLS_FILE, dict[str, list[Track]])) or {}
+    kept: dict[str, list[Track]] = {}
+
+    def look(picture: Path) -> list[Track] | InputError:
+        try:
+            key = digest((fingerprint(check_file(picture)), models.names, code_digest("video")))
+            kept[key] = earlier[key] if key in earlier else video.faces_in_picture(picture, models)
+        except InputError as error:
+            return error
+        return kept[key]
+
+    faces = {}
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    try:
+        with progress_bar("Finding faces", len(pictures)) as bar:
+            for picture, found in zip(pictures, pool.map(look, pictures), strict=True):
+                if isinstance(found, InputError):
+                    log.warning("This picture was left out: %s: %s.", picture.name, found.cause)
+                else:
+                    faces[picture] = found
+                bar.update()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if out and kept.keys() != earlier.keys():
+        write_entry(out / STILLS_FILE, kept)
+    return faces

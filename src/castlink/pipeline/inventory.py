@@ -1,0 +1,53 @@
+"""Which pretrained models are at hand, and how to get the rest."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from castlink.actions import detr
+from castlink.audio import encoder as voices
+from castlink.audio.whisper_weights import SIZES
+from castlink.errors import InputError
+from castlink.extras import EXTRAS
+from castlink.models import ModelFile, ModelFolder, Models
+from castlink.text.timing import encoder as sentences
+from castlink.video.recognisers import SFACE, YUNET
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    job: str
+    model: ModelFile | ModelFolder
+    otherwise: str  # what happens without it
+    path: Path | None = None
+    fault: str | None = None
+
+
+def take_stock(models: Models) -> Iterator[Stock]:
+    """Each model is checked against its checksum. One whose extra is not installed is never downloaded."""
+    at_hand = Models(models.folder, download=False)
+    of_extra = {extra.name: models if extra.installed else at_hand for extra in EXTRAS}
+    yield _stock("Finding faces", YUNET, "Haar cascades stand in", partial(models.file, YUNET))
+    yield _stock(
+        "Telling faces apart", SFACE, "eigenfaces stand in, and galleries hold no faces", partial(models.file, SFACE)
+    )
+    yield _stock("Voices", voices.ENCODER, "voices are not used", partial(voices.find_voice_model, models))
+    whispers = (_folder("Words from speech", size, "a script needs subtitles", at_hand) for size in SIZES)
+    found = next((one for one in whispers if one.path or one.fault), None)
+    yield found or _folder("Words from speech", SIZES[0], "a script needs subtitles", of_extra["whisper"])
+    yield _folder(
+        "Text across languages", sentences.MODEL, "subtitles must be in the script's language", of_extra["multilingual"]
+    )
+    yield _folder("Finding objects", detr.MODEL, "actions are placed without them", of_extra["objects"])
+
+
+def _folder(job: str, model: ModelFolder, otherwise: str, models: Models) -> Stock:
+    return _stock(job, model, otherwise, partial(models.directory, model))
+
+
+def _stock(job: str, model: ModelFile | ModelFolder, otherwise: str, find: Callable[[], Path | None]) -> Stock:
+    try:
+        return Stock(job, model, otherwise, find())
+    except InputError as error:
+        return Stock(job, model, otherwise, fault=str(error))
