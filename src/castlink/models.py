@@ -56,13 +56,13 @@ class Models:
 
     def file(self, model: ModelFile) -> Path | None:
         if self.folder and (self.folder / model.filename).is_file():
-            return _verified(self.folder / model.filename, model.sha256)
+            return verified(self.folder / model.filename, model.sha256)
         return self._from_hub(model)
 
     def directory(self, model: ModelFolder) -> Path | None:
         if self.folder and (root := self.folder / model.name).is_dir():
             for filename, sha256 in model.files.items():
-                _verified(root / filename, sha256)
+                verified(root / filename, sha256)
             return root
         for filename, sha256 in model.files.items():
             if not (path := self._from_hub(ModelFile(model.repository, filename, sha256))):
@@ -88,13 +88,13 @@ class Models:
             except Exception as error:  # The client lets the errors of its HTTP library through, which vary by version.
                 log.debug("%s/%s did not download: %s", model.repository, model.filename, error)
             else:
-                return _verified(Path(path), model.sha256)
+                return verified(Path(path), model.sha256)
         if self.download:
             self.missed.add(model)
         return None
 
 
-def _verified(path: Path, sha256: str | None) -> Path:
+def verified(path: Path, sha256: str | None) -> Path:
     if not path.is_file():
         raise InputError(path, "this file of the model is missing")
     if not _is_whole(path, sha256):
