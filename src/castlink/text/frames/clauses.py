@@ -1,7 +1,9 @@
 """A sentence's verbs with their auxiliaries, and whether the sentence says that each happens."""
 
+from itertools import pairwise
+
 from castlink.text.frames import vocabulary as v
-from castlink.text.frames.complements import complete
+from castlink.text.frames.complements import complete, share_object
 from castlink.text.frames.participles import attach_participle
 from castlink.text.frames.reading import Clause, Reading
 from castlink.text.frames.subjects import attach_finite
@@ -19,6 +21,8 @@ def find_clauses(tokens: Tokens) -> list[Clause]:
         if not clause.subjects and not clause.finite:  # "Smiling, she leaves."
             clause.subjects = next((c.subjects for c in reading.clauses if c.finite and c.verb > clause.verb), [])
         complete(reading, clause, following)
+    for clause, following in pairwise(reading.clauses):
+        share_object(reading, clause, following)
     return reading.clauses
 
 
@@ -60,6 +64,9 @@ def _attach(reading: Reading, clause: Clause) -> None:
     else:
         attach_participle(reading, clause, place)
     _judge(reading, clause, is_past)
+    if last and not last.happens and not last.finite and opener.inflection == "base" and before.word != "to":
+        # "Tries to stop her, push her away" and "to help him walk" go on with what is only intended.
+        clause.happens &= before.kind != "comma" and tokens[last.verb].lemma not in v.ENABLING - {"see", "watch"}
 
 
 def _is_past_tense(reading: Reading, clause: Clause, before: Token) -> bool:
@@ -87,7 +94,8 @@ def _attach_governed(reading: Reading, clause: Clause, governor: Clause | None, 
         "whirl",
         "open",
     }:
-        clause.happens = asserted and reading.tokens.at(clause.verb + 1).kind != "subordinator"
+        is_near = verb.lemma != "look" or clause.verb - governor.verb <= 4
+        clause.happens = asserted and is_near and reading.tokens.at(clause.verb + 1).kind != "subordinator"
 
 
 def _judge(reading: Reading, clause: Clause, is_past: bool) -> None:
@@ -99,6 +107,12 @@ def _judge(reading: Reading, clause: Clause, is_past: bool) -> None:
     for subject in clause.subjects:
         if subject.word in v.NOBODY or tokens[subject.first].word in ("no", "neither"):
             clause.happens = False
+    if (
+        is_past
+        and clause.subordinate
+        and any(other.finite and tokens[other.first].inflection != "ed" for other in reading.clauses)
+    ):
+        clause.happens = False  # "takes the key that he hid"
     is_participle = bool(kinds - {"adverb"}) or verb.inflection == "ed"
     if verb.kind == "verb" and verb.inflection != "ing" and is_participle and not is_past:
         clause.passive = "modal" not in kinds

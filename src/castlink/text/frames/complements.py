@@ -1,10 +1,12 @@
 """What follows a verb: its particle, its object, and the agent of a passive."""
 
 from castlink.text.frames import vocabulary as v
+from castlink.text.frames.inflection import IRREGULAR
 from castlink.text.frames.phrases import Phrase
 from castlink.text.frames.reading import Clause, Reading
 
 _PATHS = v.words("through along across past behind by about inside outside around round over in on")
+_DIRECTIONS = v.words("to into onto toward towards from against")
 _TAKE_ON = v.words("put turn switch flip pull try slip throw click snap flick strap")
 _TAKE_IN = v.words("take breathe plug bring suck drink pull toss throw")
 _TAKE_OVER = v.words("knock hand turn flip take tip pull push kick")
@@ -21,7 +23,9 @@ def complete(reading: Reading, clause: Clause, following: Clause | None) -> None
     if clause.passive:
         _complete_passive(reading, clause, place)
         return
-    if _is_particle(reading, place, lemma):
+    if lemma == "let" and tokens.at(place).word == "go":
+        clause.particle, place = "go", place + 1
+    elif _is_particle(reading, place, lemma):
         clause.particle, place = tokens[place].word, place + 1
     elif tokens.at(place).word in ("open", "shut") and place + 1 in reading.starting:
         place += 1
@@ -34,11 +38,36 @@ def complete(reading: Reading, clause: Clause, following: Clause | None) -> None
         if not clause.particle and _is_late_particle(reading, phrase.last + 1):
             clause.particle = tokens[phrase.last + 1].word
         return
+    if gap := _fronted_object(reading, clause):
+        clause.object = gap
+        return
     while tokens.at(place).kind in ("adverb", "particle") and place + 1 not in reading.starting:
         place += 1
     target = reading.starting.get(place + 1)
     if target and tokens.at(place).kind in ("preposition", "particle") and tokens[place].word not in v.CONNECTIVES:
         clause.object, clause.preposition = target, tokens[place].word
+
+
+def share_object(reading: Reading, clause: Clause, following: Clause) -> None:
+    """ "Slams and locks it" slams it."""
+    tokens = reading.tokens
+    is_paired = following.first == clause.verb + 2 and tokens[clause.verb + 1].word == "and"
+    if is_paired and tokens[clause.verb].lemma in v.TRANSITIVE and not (clause.passive or following.preposition):
+        clause.object = following.object
+
+
+def _fronted_object(reading: Reading, clause: Clause) -> Phrase | None:
+    """The "cup" of "the cup she is holding"."""
+    tokens = reading.tokens
+    if not (clause.finite and clause.subjects) or tokens[clause.verb].lemma in v.GOING | v.MOVING:
+        return None
+    subject = clause.subjects[0]
+    place = subject.first - 1 - (tokens.at(subject.first - 1).word in ("that", "which", "whom"))
+    thing = reading.ending.get(place)
+    is_stranded = tokens.at(clause.end - 1).kind in ("preposition", "particle") and clause.end - 1 > clause.verb
+    is_inner = any(other.verb < place for other in reading.clauses) and tokens.before(clause.first) == subject.last
+    is_thing = thing and tokens[thing.last].kind == "noun" and thing.word not in v.ADVERBIAL_NOUNS | {"way", "place"}
+    return thing if is_inner and is_thing and not is_stranded and tokens[subject.last].kind != "noun" else None
 
 
 def _complete_passive(reading: Reading, clause: Clause, place: int) -> None:
@@ -48,7 +77,14 @@ def _complete_passive(reading: Reading, clause: Clause, place: int) -> None:
     by = next((index for index in range(place, clause.end) if tokens[index].word == "by"), None)
     if by is not None and (agent := reading.starting.get(by + 1)):
         clause.agents = [agent, *reading.following_partners(agent, len(tokens))]
-    is_state = tokens[clause.verb].lemma in v.STATE_PARTICIPLES and tokens[clause.verb - 1].word != "being"
+    is_filled = tokens.at(place).word == "with" and tokens[clause.verb].lemma not in ("hit", "strike", "shoot")
+    is_state = tokens[clause.verb].lemma in v.STATE_PARTICIPLES or is_filled
+    # "Is tired" says how someone is, where "is thrown out" and "gets tired" tell what happens.
+    is_moved = tokens.at(place).kind == "particle" or tokens.at(place).word in _DIRECTIONS
+    is_vigorous = tokens[clause.verb].lemma in v.SCRIPT_VERBS or tokens[clause.verb].lemma in IRREGULAR
+    is_state |= not (is_moved or is_vigorous or clause.agents or tokens[clause.first].lemma == "get")
+    is_state |= tokens[clause.first].word == "'s" and not clause.agents  # It may stand for "has".
+    is_state &= tokens[clause.verb - 1].word != "being"
     is_bare = clause.first == clause.verb
     if is_state or (is_bare and not clause.agents):
         clause.happens = False
@@ -66,18 +102,29 @@ def _is_particle(reading: Reading, place: int, lemma: str) -> bool:
     if reading.tokens[phrase.first].kind == "pronoun" and phrase.word in v.OBJECT_PRONOUNS | {"it"}:
         return False
     is_path = lemma in v.GOING or (lemma in v.MOVING and (phrase.word in _PATH_OBJECTS or lemma != "turn"))
+    is_path |= token.word in ("up", "down") and phrase.word in _PATH_OBJECTS - {"window", "door"}
     return not is_path
 
 
 def _is_late_particle(reading: Reading, place: int) -> bool:
     token, after = reading.tokens.at(place), reading.tokens.at(place + 1)
-    return token.kind == "particle" and place + 1 not in reading.starting and after.word != "of"
+    is_pair = after.word == "and" and reading.tokens.at(place + 2).kind == "particle"  # "up and down"
+    return (
+        token.kind == "particle"
+        and place + 1 not in reading.starting
+        and after.word not in ("of", "such")
+        and not is_pair
+    )
 
 
 def _is_direct_object(reading: Reading, phrase: Phrase, lemma: str, following: Clause | None) -> bool:
     is_measure = phrase.word in v.ADVERBIAL_NOUNS and reading.tokens[phrase.first].word not in ("the", "his", "her")
     is_distance = lemma in v.GOING and reading.tokens.at(phrase.last + 1).word in ("away", "behind", "ahead")
-    if lemma in v.NO_OBJECT or is_measure or (is_distance and reading.tokens[phrase.last].kind == "noun"):
+    if (
+        (lemma in v.NO_OBJECT and phrase.word not in v.OBJECT_PRONOUNS)
+        or is_measure
+        or (is_distance and reading.tokens[phrase.last].kind == "noun")
+    ):
         return False
     if phrase.word == "way" and reading.tokens[phrase.first].word not in ("his", "her", "their", "its"):
         return False

@@ -14,6 +14,8 @@ from castlink.text.parsing import Sentence, parse
 
 TextSpan = tuple[int, int]
 
+_UNSEEN = v.words("idea attention sense")  # as objects, they make any verb a matter of the mind
+
 
 @dataclass(frozen=True, slots=True)
 class VerbFrame:
@@ -46,13 +48,15 @@ def find_frames(
     for passage, ((_, aside), sentences) in enumerate(zip(passages, parsed, strict=True)):
         topic: list[Phrase] = []  # who a sentence with no subject goes on about
         for sentence in sentences:
-            if sentence[-1].text == "?":
+            if sentence[-1].text == "?" and sentence[len(sentence) - 2].text != "(":
                 continue
             tokens = classify(sentence, [_is_within(word.span, names) for word in sentence])
             mark_verbs(tokens, aside=aside)
             clauses = find_clauses(tokens)
             for clause in clauses:
-                is_told = bool(clause.subjects) or aside or tokens[clause.verb].lemma not in v.FILMING
+                is_told = (
+                    bool(clause.subjects) or aside or tokens[clause.verb].lemma not in v.FILMING | {"reveal", "show"}
+                )
                 clause.subjects = clause.subjects or topic
                 if is_told and _is_action(clause, tokens):
                     frames += _frames(clause, tokens, sentence, passage, aside)
@@ -67,16 +71,27 @@ def _is_within(span: TextSpan, names: Sequence[TextSpan]) -> bool:
 
 
 def _is_action(clause: Clause, tokens: Tokens) -> bool:
-    verb = tokens[clause.verb]
+    verb, after = tokens[clause.verb], tokens.at(tokens.after(clause.verb))
     if not clause.happens or verb.kind != "verb" or verb.quoted:
         return False
+    if clause.object and (clause.object.word in v.NOBODY | _UNSEEN or tokens[clause.object.first].word == "no"):
+        return bool(clause.preposition)
+    if verb.lemma == "let" and clause.object:
+        return clause.particle is not None or tokens.at(clause.object.last + 1).word in ("into", "through")
+    if clause.particle == "go" or (verb.lemma == "prepare" and after.word != "to" and not clause.passive):
+        return True
     if verb.lemma in v.DEEDS | {"do"}:
         return bool(clause.object) and not clause.preposition and not clause.passive
     if verb.lemma in v.MENTAL | v.STATES:
         return False
-    after = tokens.at(tokens.after(clause.verb))
     if verb.lemma in ("appear", "look") and after.word in ("to", "like", "as") and not clause.object:
         return False
+    if verb.lemma == "look" and [token.word for token in tokens[clause.verb + 1 :][:3:2]] == ["a", "like"]:
+        return False
+    if verb.lemma == "get" and not clause.object and after.kind in ("adjective", "noun"):
+        return after.word in v.RESULTS  # "gets close", but not "gets nervous"
+    if verb.lemma in v.ASPECTUAL and after.word == "to" and tokens.at(clause.verb + 2).kind == "noun":
+        return False  # It governs a verb that the lexicon lacks.
     if verb.word == "continuing" and not clause.subjects:  # It only says that a speech goes on.
         return False
     if verb.word == "cut" and (after.word in ("to", "back") and not clause.subjects):

@@ -28,7 +28,7 @@ IRREGULAR = {lemma: tuple(forms) for lemma, *forms in map(str.split, _PASTS.spli
 _LEMMA_OF_PAST = {form: lemma for lemma, forms in IRREGULAR.items() for form in forms}
 _SHORT_VOWEL = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _ONE_SYLLABLE = re.compile(r"(?:[^aeiou]*|s?qu)[aeiou][^aeiou]")
-_NEEDS_E = re.compile(r"(?:[^aeiourl]l|[cvuz]|[^s]s|[dr]g|[^aeiou]at)$")
+_NEEDS_E = re.compile(r"(?:[^aeiourl]l|[cvuz]|[^s]s|[dr]g|[^aeo]at)$")
 _PLURALS = {"man": "men", "woman": "women", "child": "children", "foot": "feet", "tooth": "teeth", "knife": "knives"}
 _SINGULARS = {plural: noun for noun, plural in _PLURALS.items()}
 

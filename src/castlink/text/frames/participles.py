@@ -10,7 +10,10 @@ def attach_participle(reading: Reading, clause: Clause, place: int) -> None:
     tokens = reading.tokens
     before, nearest = tokens.at(place), reading.ending.get(place)
     last = reading.clauses[-1] if reading.clauses else None
-    if nearest and _takes_participle(reading, nearest, last):
+    only_places = tokens[clause.verb].lemma in v.PLACING and tokens.at(clause.verb + 1).kind not in ("name", "pronoun")
+    if nearest and ((only_places and before.kind == "noun") or tokens.at(nearest.first - 1).word == "like"):
+        clause.subjects, clause.happens = [nearest], False
+    elif nearest and _takes_participle(reading, nearest, last):
         clause.subjects = reading.with_partners(nearest)
         if last and last.verb + 1 == nearest.first and tokens[last.verb].lemma in v.MENTAL:
             clause.happens = False
@@ -31,6 +34,8 @@ def _takes_participle(reading: Reading, phrase: Phrase, last: Clause | None) -> 
     is_person = tokens[phrase.last].kind == "name" or phrase.word in v.OBJECT_PRONOUNS
     if phrase.word in v.ADVERBIAL_NOUNS:
         return False
+    if last and last.verb + 1 == phrase.first and tokens[last.verb].lemma == "keep":
+        return True
     if opener.kind not in ("preposition", "particle", "verb") or opener.word in ("with", "of"):
         return True
     if last is None or tokens[last.verb].lemma in v.FILMING:
@@ -55,17 +60,18 @@ def _topic_before(reading: Reading, limit: int) -> list[Phrase]:
 
 def _topic(reading: Reading, clause: Clause) -> list[Phrase]:
     tokens = reading.tokens
-    last = next((other for other in reversed(reading.clauses) if other.subjects), None)
+    last = next((other for other in reversed(reading.clauses) if other.subjects and not other.supposed), None)
     if last is None:
-        return _topic_before(reading, clause.first)
+        told = [other for other in reading.clauses if other.finite and tokens[other.verb].lemma not in v.FILMING]
+        return [] if told else _topic_before(reading, clause.first)
     if last.subjects[0].word in v.FILMERS:  # "We see Ada, running."
         shown = [phrase for phrase in reading.phrases if last.verb < phrase.first < clause.first]
         return shown[:1]
     opened = [p for p in reading.phrases if last.verb < p.first < clause.first and reading.opens_clause(p)]
     opened = [p for p in opened if tokens.at(p.first - 1).kind != "verb" and tokens[p.last].kind == "name"]
-    if opened and tokens.at(opened[-1].first - 1).word != "and":
+    if opened and tokens.at(opened[-1].first - 1).word not in ("and", "after", "before", "like"):
         return opened[-1:]
-    finite = [other for other in reading.clauses if other.finite and other.subjects]
+    finite = [other for other in reading.clauses if other.finite and other.subjects and not other.supposed]
     is_loose = not last.finite and tokens.at(tokens.before(clause.first)).kind == "comma"
     if finite and is_loose and tokens[finite[-1].verb].lemma not in v.PERCEIVING:
         return finite[-1].subjects

@@ -6,7 +6,6 @@ from castlink.text.frames import vocabulary as v
 from castlink.text.frames.tokens import Tokens
 
 _MODIFIERS = frozenset({"noun", "name", "adjective", "quantifier"})
-_RESULTS = v.words("open shut closed close free clean tight high low hard fast first left right wide full loose home")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +74,12 @@ def _continues(tokens: Tokens, index: int, head: int | None) -> bool:
         return token.kind in _MODIFIERS or (token.kind == "adverb" and head is None and after.kind in _MODIFIERS)
     if token.kind == "name":
         # "On the pier Ada waits" has two phrases, and "the old guard Ben" one.
-        return before.kind != "noun" or after.kind == "noun" or tokens.at(index - 2).kind != "determiner"
+        is_fronted = tokens.at(index - 2).kind == "determiner" and tokens.at(index - 3).kind != "verb"
+        return before.kind != "noun" or after.kind == "noun" or not (is_fronted and after.finite)
     return token.kind == "noun" or (token.kind == "adjective" and not before.plural)
 
 
 def _trails(tokens: Tokens, index: int, head: int) -> bool:
     """The "shut" of "slams the door shut"."""
     token = tokens[index]
-    return tokens[head].kind != "quantifier" and token.word in _RESULTS
+    return tokens[head].kind != "quantifier" and token.word in v.RESULTS

@@ -34,6 +34,18 @@ class Reading:
         self.ending = {phrase.last: phrase for phrase in self.phrases}
         self.clauses: list[Clause] = []
 
+    def named(self, phrase: Phrase) -> Phrase:
+        """The name that stands beside it between commas, if one does: "A pilot, Ada, waits"."""
+        tokens = self.tokens
+        if tokens[phrase.last].kind != "noun":
+            return phrase
+        after, before = self.starting.get(phrase.last + 2), self.ending.get(phrase.first - 2)
+        if after and tokens[after.first].kind == tokens[after.last].kind == "name" and not tokens[phrase.last].plural:
+            is_set_off = tokens[phrase.last + 1].kind == tokens.at(after.last + 1).kind == "comma"
+            return after if is_set_off and tokens.at(after.last + 2).finite else phrase
+        is_apposed = tokens.at(phrase.first - 1).kind == tokens.at(phrase.last + 1).kind == "comma"
+        return before if before and is_apposed and tokens[before.last].kind == "name" and not phrase.owner else phrase
+
     def is_free(self, phrase: Phrase) -> bool:
         before = self.tokens.at(phrase.first - 1)
         if phrase.word in v.OBJECT_PRONOUNS and self.tokens[phrase.first].kind == "pronoun":
@@ -64,6 +76,12 @@ class Reading:
                 break
             if not self.is_free(partner) and (subject.word != found[0].word or self._is_object(partner, clause)):
                 break
+            if (
+                not (clause or self.is_free(partner))
+                and partner.last < place - 1
+                and tokens[partner.last].kind != "name"
+            ):
+                break  # "into the yard, and a man carrying a lamp"
             found.insert(0, partner)
             joined = True
         return found + self.following_partners(subject, clause.first if clause else 0)

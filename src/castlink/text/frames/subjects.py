@@ -3,7 +3,7 @@
 from castlink.text.frames import vocabulary as v
 from castlink.text.frames.phrases import Phrase
 from castlink.text.frames.reading import Clause, Reading
-from castlink.text.frames.tokens import Token
+from castlink.text.frames.tokens import JOINS, Token
 
 _SUPPOSING = v.words("if unless whether though like")
 
@@ -13,7 +13,7 @@ def attach_finite(reading: Reading, clause: Clause, place: int) -> None:
     before = tokens.at(place)
     if before.kind == "relative":
         earlier = [phrase for phrase in reading.phrases if phrase.last < place]
-        clause.subjects = earlier[-1:]
+        clause.subjects = [reading.named(phrase) for phrase in earlier[-1:]]
         clause.subordinate = True
         return
     if inverted := _inverted_subject(reading, clause, place):
@@ -21,7 +21,7 @@ def attach_finite(reading: Reading, clause: Clause, place: int) -> None:
         return
     subject = None if before.kind == "conjunction" else _subject(reading, clause, place)
     if subject:
-        clause.subjects = reading.with_partners(subject, clause)
+        clause.subjects = [reading.named(phrase) for phrase in reading.with_partners(subject, clause)]
         opener = tokens.before(clause.subjects[0].first)
         last = reading.clauses[-1] if reading.clauses else None
         word = tokens.at(opener)
@@ -56,6 +56,8 @@ def _subject(reading: Reading, clause: Clause, place: int) -> Phrase | None:
         return nearest
     if nearest and not reading.is_free(nearest) and reading.clauses and tokens[clause.first - 1].word == "then":
         return None
+    if nearest and nearest.word in v.ADVERBIAL_NOUNS and any(other.finite for other in reading.clauses):
+        return nearest if tokens.at(nearest.first - 1).kind in JOINS | {"subordinator"} else None
     if nearest and reading.is_free(nearest) and not _is_listed(reading, nearest, clause):
         return nearest
     taken = {phrase for other in reading.clauses if other.finite for phrase in other.subjects}

@@ -112,7 +112,7 @@ def classify(sentence: Sentence, is_name: Sequence[bool]) -> Tokens:
         verb = as_verb(lower) if lower.replace("-", "").isalpha() and lower not in v.NOT_VERBS else None
         shouted_verb = word.text.isupper() and verb is not None and verb[2]
         is_finite = verb is not None and verb[1] == "s" and usual_tag(lower) == "VBZ"
-        if lower not in _KINDS or (named and _KINDS[lower] == "modal"):
+        if lower not in _KINDS or (named and _KINDS[lower] in ("modal", "quantifier") and word.text[0].isupper()):
             is_title = word.text.istitle() and bool(tokens) and tokens[-1].kind != "break" and not is_finite
             proper = named or is_title or (word.form[0].isupper() and not shouted_verb)
             token = Token(lower, word.span, "name") if proper else _open_word(lower, word.span, verb)
@@ -129,7 +129,8 @@ def _open_word(word: str, span: tuple[int, int], verb: tuple[str, Inflection, bo
     if not any(map(str.isalnum, word)):
         return Token(word, span, "break")
     tag = usual_tag(word)
-    if tag.startswith("RB") and word not in v.NOT_ADVERBS and not (verb and verb[2]):
+    is_adverb = tag.startswith("RB") or (word.endswith("ly") and usual_tag(word[:-2] or word) == "JJ" and tag != "JJ")
+    if is_adverb and word not in v.NOT_ADVERBS and not (verb and verb[2]):
         return Token(word, span, "adverb")
     token = Token(word, span, "adjective" if tag in ("JJ", "JJR", "JJS", "CD", "RB") else "noun")
     if verb:
@@ -164,10 +165,14 @@ def _settle(tokens: Tokens, index: int) -> None:
         later = tokens.at(tokens.after(index))
         is_progressive = later.inflection == "ing" and tokens.at(tokens.after(index) + 1).kind != "noun"
         can_own = before.kind in ("noun", "name", "adjective") or before.word.endswith(("body", "one", "other"))
-        if not can_own or is_progressive or later.kind == "determiner" or later.word == "been":
+        if not can_own or is_progressive or later.kind == "determiner" or later.word in ("been", "in", "at", "on"):
             token.kind = "be"
     elif token.word in _AFTER_DETERMINER and before.kind in ("determiner", "possessive"):
         token.kind = "adjective" if token.word == "first" else "noun"
+    elif token.word == "can" and after.word == "of":
+        token.kind = "noun"
+    elif token.word == "whose" and before.kind in ("comma", "noun", "name"):
+        token.kind = "subordinator"
     elif token.word in ("sort", "kind") and after.word != "of":
         token.kind = "noun"
     elif (token.word, after.word) in _ADVERB_OPENERS or (token.word == "of" and is_hedge):

@@ -2,9 +2,11 @@
 
 from castlink.text.frames import vocabulary as v
 from castlink.text.frames.tokens import JOINS, NOMINAL, Token, Tokens
+from castlink.text.parsing.words import lexicon
 
 _OPENS_OBJECT = frozenset({"determiner", "pronoun", "name"})
 _FOLLOWS_VERB = _OPENS_OBJECT | {"particle", "preposition", "adverb"}
+_BEFORE_COMPOUND = frozenset({"determiner", "preposition", "quantifier", "adjective"})
 _BEFORE_GERUND = v.words("after before by from while when without between as upon on like")
 
 
@@ -33,7 +35,9 @@ class _Marker:
         token, after = self.tokens[index], self.tokens.at(self.tokens.after(index))
         if token.word in v.CONNECTIVES - {"like"} or (token.word in ("then", "but") and after.kind != "noun"):
             return True
+        later = self.tokens.at(self.tokens.after(index) + 1)
         is_subject = after.kind in _OPENS_OBJECT or after.kind == "quantifier"
+        is_subject |= after.plural and after.lean < 1 and later.inflection == "base" and later.lean > 0
         sees = token.word in ("see", "sees", "hear")
         return (token.kind in ("comma", "conjunction") or sees) and is_subject
 
@@ -67,8 +71,9 @@ class _Marker:
             return self._is_joined(index, before, after, takes_object)
         if before.kind == "quantifier":
             is_single = before.word in ("this", "that", "one", "other", "each", "neither")
-            return is_single and token.lean > (0 if before.word == "other" else -2)
-        if before.word == "little":
+            may_modify = before.word == "other" or self.tokens.at(index - 2).kind in ("preposition", "particle")
+            return is_single and token.lean > (0 if may_modify else -2)
+        if before.word == "little" or (before.inflection == "ed" and self.tokens.at(index - 2).kind == "verb"):
             return False
         if before.kind == "adjective":
             stands_alone = self.tokens.at(index - 2).kind == "determiner" and not self.has_verb and token.lean > 0
@@ -79,7 +84,7 @@ class _Marker:
             adverb_between = self.tokens[index - 1].kind == "adverb" and token.lean > 0
             return token.lean == 2 or adverb_between or (takes_object and token.lean > -2)
         if before.kind in ("name", "pronoun"):
-            is_compound = self.tokens.at(index - 2).kind in ("determiner", "preposition") and token.lean < 0
+            is_compound = self.tokens.at(index - 2).kind in _BEFORE_COMPOUND and token.lean < 0
             return takes_object or not (is_compound or (token.lean < 0 and self._verb_follows(index)))
         if takes_object or token.lean == 2:
             return True
@@ -95,8 +100,12 @@ class _Marker:
     def _is_joined(self, index: int, before: Token, after: Token, takes_object: bool) -> bool:
         """A word in -s after "and", a comma or nothing."""
         token, place = self.tokens[index], self.tokens.before(index)
+        if self.tokens.at(index - 1).word == "then" and self.verbs and after.kind in _FOLLOWS_VERB:
+            return True
         if takes_object or token.lean == 2 or (after.word.endswith("ly") and after.kind == "adverb"):
             return True
+        if self.aside and index == 1 and after.kind in ("break", "particle") and token.word not in v.ADVERBIAL_NOUNS:
+            return token.lean >= 0 or after.kind == "particle" or token.word not in lexicon()
         if token.lean == -2 or (after.inflection == "base" and after.lean > 0 and after.kind != "adjective"):
             return False
         partner = self.tokens.at(place - 1)
@@ -117,6 +126,10 @@ class _Marker:
         takes_object = after.kind in _OPENS_OBJECT
         if before.word in v.PLURAL_SUBJECTS or before.kind == "modal":
             return True
+        if token.word == "go" and before.lemma == "let":
+            return False
+        if before.kind in NOMINAL | JOINS and token.lemma in v.ASPECTUAL and after.inflection == "ing":
+            return True
         if before.word in ("both", "all", "each") and self.tokens.at(index - 2).kind in NOMINAL:
             return not self.has_verb
         if before.word == "to":
@@ -128,7 +141,8 @@ class _Marker:
             return False
         if before.kind in JOINS:
             if last and any(verb.inflection == "base" or verb.word == "are" for verb in self.verbs):
-                return takes_object or (token.lean > 0 and after.kind != "noun") or after.kind == "particle"
+                modifies = after.kind == "noun" and after.inflection != "ing"
+                return takes_object or (token.lean > 0 and not modifies) or after.kind == "particle"
             if (
                 before.kind == "comma"
                 and not any(verb.finite for verb in self.verbs)
@@ -153,6 +167,7 @@ class _Marker:
             return token.lean > 0 or takes_object or (is_placed and not self._verb_follows(index))
         if self._is_governed(index) and any(word.plural for word in self.tokens[:index]):
             is_likely = token.lean > 0 or (token.lean == 0 and after.kind in _FOLLOWS_VERB)
+            is_likely &= after.kind != "break" or self.tokens.at(self._phrase_start(index)).word not in ("a", "an")
             return is_likely and after.kind != "noun" and not self._verb_follows(index)
         is_bare_name = before.kind != "noun" and self.tokens.at(index - 2).kind in JOINS
         return is_bare_name and token.lean > 0 and after.kind in _FOLLOWS_VERB and not self._verb_follows(index)
@@ -180,7 +195,12 @@ class _Marker:
             listed = self.tokens.at(index - 2)
             if listed.kind == "adjective" and self.tokens.at(index - 3).kind in ("determiner", "preposition"):
                 return False
-            return self.aside or (before.kind != "break" and token.lean > 0) or token.lemma == "look"
+            if index == 0 and after.word in v.RESULTS and self.tokens.at(2).kind == "comma":
+                return True  # "Crouching low, ..."
+            is_likely = token.lean > 0 or (after.plural and self.has_verb and listed.kind != "noun")
+            return self.aside or (before.kind != "break" and is_likely) or token.lemma == "look"
+        if before.kind == "name" and after.kind == "noun" and self.tokens.at(index - 2).word in ("a", "an"):
+            return False  # "a Swiss hunting knife"
         if before.kind == "noun" and token.lean <= 0:
             return after.kind in _FOLLOWS_VERB
         if before.kind == "particle" and modifies:
@@ -191,6 +211,8 @@ class _Marker:
         token, after = self.tokens[index], self.tokens.at(index + 1)
         if before.kind in ("be", "have") or before.lemma == "get" or before.word in ("he", "she", "they", "who"):
             return True
+        if self.tokens.at(index - 1).kind == "verb" and after.inflection == "s":
+            return False  # "exchange puzzled looks"
         if token.word in ("left", "bit", "shot", "rose", "saw", "thought", "drunk", "dove") and before.kind != "name":
             return False
         if before.kind == "name" and after.kind in _OPENS_OBJECT:

@@ -55,7 +55,8 @@ MENTAL = words(
 DEEDS = words("try prepare threaten refuse")
 STATES = words(
     "be have happen become remain stay belong contain consist include resemble exist own lack matter cost depend "
-    "realize realise feel sound involve last live concern accord allow let cause"
+    "realize realise feel sound involve last live concern accord allow let cause contrast dawn suffer represent "
+    "symbolize"
 )
 PERCEIVING = words("see watch hear notice find spot reveal show catch observe discover leave send glimpse feel")
 ENABLING = words("see watch hear make let help feel notice")
@@ -68,25 +69,37 @@ GOING = words(
     "crawl climb jump leap dash sprint stagger stumble tumble march pace creep sneak flee disappear arrive emerge "
     "lean kneel crouch limp trudge scurry scramble dart speed drift float flow stream travel swim jog peek glare "
     "smile nod laugh sigh frown grin wait pause appear listen talk chat sleep die scream gasp charge storm barrel "
-    "saunter stalk amble trot gallop cruise echo dive duck hop skip"
+    "saunter stalk amble trot gallop cruise echo dive duck hop skip zoom trample scamper bolt hobble shuffle lurch "
+    "hurtle plunge plummet swoop soar glide skid careen tiptoe stomp bound barge slink lumber clamber scuttle bleed "
+    "drip trickle squint leer glower gape"
 )
 MOVING = words("move drive ride fly roll slide slip back continue start make turn spin bound burst get pass cross")
-NO_OBJECT = GOING - words("climb jump walk run pace charge nod stalk duck skip lean stand sit sneak hop race rush")
+NO_OBJECT = GOING - words(
+    "climb jump walk run pace charge nod stalk duck skip lean stand sit sneak hop race rush glide drip"
+)
+# Straight after a noun, their participles say how things lie: "the stairs leading down".
+PLACING = words("lead surround encircle overlook line flank separate connect border adjoin face depict bear contain")
+# These seldom go without an object, so they share the next verb's: "slams and locks it".
+TRANSITIVE = words("grab slam lock unlock lift punch shove take seal fold load tear rip pat hug cock dry wash")
 # What the camera or the editor does.
 FILMING = words("cut pan zoom fade dissolve intercut track tilt dolly crane boom angle close establish continue star")
-FILMERS = words("we you i camera cam scene shot view angle pov picture credits film movie frame")
+FILMERS = words(
+    "we you i camera cam scene shot view angle pov picture credits film movie frame wider closer insert closeup "
+    "close-up"
+)
 
 # Nouns in -ing, and participles that are adjectives or describe a state.
 NOT_VERBS = words(
-    "buildings ceiling morning evening clothing thing things something nothing anything everything railing "
-    "awning wedding living dining during lightning darling sibling earring pudding stocking "
-    "interesting amazing missing willing charming stunning exciting boring surprising frightening terrifying "
-    "embarrassing disgusting annoying convincing appealing outstanding ongoing according including regarding "
-    "cunning striking imposing reassuring encouraging unbelieving disbelieving knowing good-looking siding lining "
-    "upcoming oncoming incoming overlapping"
+    "buildings ceiling morning evening clothing thing things something nothing anything everything railing awning "
+    "wedding living dining during lightning darling sibling earring pudding stocking interesting amazing missing "
+    "willing charming stunning exciting boring surprising frightening terrifying embarrassing disgusting annoying "
+    "convincing appealing outstanding ongoing according including regarding cunning striking imposing reassuring "
+    "encouraging unbelieving disbelieving knowing good-looking siding lining upcoming oncoming incoming overlapping "
+    "debilitating longing"
 )
 OFTEN_NOUNS = words("building landing clearing opening parking shopping painting drawing setting meeting")
 STATE_PARTICIPLES = words(
+    "punctuate block "
     "dress seat surround cover fill line pack crowd park locate situate go do finish make tie build decorate light "
     "surprise shock stun amaze confuse puzzle scare frighten terrify worry annoy please delight excite tire exhaust "
     "bore interest impress embarrass disappoint relieve concern upset startle astonish horrify amuse satisfy touch "
@@ -102,12 +115,22 @@ SCRIPT_VERBS = words(
     "nod smile look turn laugh sigh frown grin shrug walk run stare glance gasp scream yell shout whisper pause exit "
     "kiss hug cry groan moan grunt growl smirk wink blink wince cough sniff sob giggle chuckle snort scoff glare "
     "gesture point wave stop start move jump kick punch push pull drop fall roll spin slip slide leap dive duck rush "
-    "race dash charge attack fight struggle check search study watch wait talk answer call drink sip bite swallow lean "
-    "bend stretch reach touch pat tap knock slap hit shake swing toss flip lift press shove grab snap crash smash "
-    "slam break climb cross approach return pass work dance ride drive fly rise sink flash burst step back head "
+    "race dash charge attack fight struggle check search study watch wait talk answer call drink sip bite swallow "
+    "lean bend stretch reach touch pat tap knock slap hit shake swing toss flip lift press shove grab snap crash "
+    "smash slam break climb cross approach return pass work dance ride drive fly rise sink flash burst step back head "
     "grimace scowl pout snarl roar shriek yawn peek gaze stroll pace crawl stumble trip bow salute aim fire lunge "
     "dodge block twist jerk yank tug rub stroke scan survey notice spot react shiver shudder tremble flinch freeze "
-    "rest sleep play cut tear rip dial type cheer clap chant howl hiss whistle ring buzz beep blow offer help raise"
+    "rest sleep play cut tear rip dial type cheer clap chant howl hiss whistle ring buzz beep blow offer help raise "
+    "exchange scatter exhale inhale glower lounge battle whip clash squint snore gulp gag cringe recoil flail thrash "
+    "writhe squirm wriggle fumble grope clutch grip grasp clasp snatch hurl fling heave haul drag hoist stab slash "
+    "slice chop pound hammer ram bash whack smack swat thump stomp stamp trample tackle wrestle grapple scramble "
+    "sprint dart bolt scurry scamper shuffle stagger lurch sway swerve veer skid screech squeal wail whimper mumble "
+    "mutter murmur stammer sniffle pant wheeze puff munch chew lick spit swig chug scribble scrawl fidget fiddle "
+    "rummage leer beam ogle peer perch slump sag crouch huddle hover swoop soar plunge plummet tumble topple crumple "
+    "collapse shatter erupt explode swarm surge swirl whirl twirl pivot swivel flicker flutter rattle rumble blare "
+    "clatter splash spray spill drip ooze gush sweep skim glide drift float hop skip bounce vault march stride trudge "
+    "limp hobble tiptoe sneak creep retreat advance chase flee follow embrace caress nudge poke prod pinch squeeze "
+    "cradle clench flick flex unzip zip applaud bicker argue chat mingle gather gawk gape bark honk panic"
 )
 # These nouns seldom are the verbs that they could be.
 SCRIPT_NOUNS = words(
@@ -125,6 +148,8 @@ ADVERBIAL_NOUNS = words(
     "morning inch inches yards miles left right north south east west o.s. offscreen off-screen onscreen more well "
     "hard fast close face-down all headfirst awake alone straight"
 )
+# The "shut" of "slams the door shut".
+RESULTS = words("open shut closed close free clean tight high low hard fast first left right wide full loose home")
 # "A group of sailors" are sailors.
 AMOUNTS = words(
     "one two three four five some several all both each many most few none couple pair group bunch lot lots number "
