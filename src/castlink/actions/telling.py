@@ -20,7 +20,7 @@ GROUP_CONFIDENCE = 0.8  # that "they" are the last who were named together
 LONGEST_SENTENCE = 300  # characters shown
 
 # A correction changes names, never the grammar, so the review parses a script once.
-_frames = lru_cache(maxsize=2)(find_frames)
+cached_frames = lru_cache(maxsize=2)(find_frames)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,11 @@ def told_actions(result: Result) -> list[Told]:
     passages = tuple((script.passages[index].span, script.passages[index].type == "parenthetical") for index in held)
     names = tuple(mention.span for mention in result.mentions if mention.kind == "name")
     teller = _Teller(script, result.mentions)
-    return [told for frame in _frames(script.text, passages, names) for told in teller.tell(frame, held[frame.passage])]
+    return [
+        told
+        for frame in cached_frames(script.text, passages, names)
+        for told in teller.tell(frame, held[frame.passage])
+    ]
 
 
 def _is_held(script: TimedScript, index: int) -> bool:
