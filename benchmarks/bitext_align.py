@@ -7,36 +7,22 @@ eflomal is scored by whichever direction or heuristic suits it best on the test 
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
-import time
 import timeit
 from pathlib import Path
-from typing import NamedTuple, get_args
 
 import numpy as np
 
 from benchmarks.bitext_data import XLWA_LANGUAGES, Task, hansards, romanian, xlwa
-from castlink.bitext import Aligner, read_links, symmetrise
-from castlink.bitext.choices import Heuristic
+from benchmarks.bitext_peers import CASTLINK, FOUR_LETTERS, Cost, eflomal, fast_align, measure
+from castlink.bitext import Aligner, read_links
 
-EFLOMAL = Path(sys.executable).with_name("eflomal-align")
-FAST_ALIGN = """
-import sys, systran_align
-text, *tables = sys.argv[1:]
-systran_align.generate_alignment_probabilities(
-    text, *tables, favor_diagonal=True, optimize_tension=True, variational_bayes=True
-)
-aligner = systran_align.Aligner(*tables)
-for line in open(text, encoding="utf-8"):
-    links = aligner.align(*(side.split() for side in line.split("|||")))["alignments"]
-    print(*(f"{i}-{j}" for i, j in links))
-"""
 LOAD = """
 import sys, time
 start = time.perf_counter()
+from benchmarks.bitext_peers import CASTLINK, FOUR_LETTERS, Cost, eflomal, fast_align, measure
 from castlink.bitext import Aligner
 imported = time.perf_counter()
 aligner = Aligner.load(sys.argv[1])
@@ -47,38 +33,19 @@ print(f"import {imported - start:.2f} s, load {loaded - imported:.2f} s, first p
 """
 
 
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-def measure(command: list, output: Path) -> Cost:
-    start = time.perf_counter()
-    with output.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
-
-
 def run_castlink(task: Task, scratch: Path, *options: object) -> tuple[float, Cost]:
-    cost = measure([sys.executable, "-m", "castlink", "bitext", "align", task.text, *options], scratch / "links")
+    cost = measure([*CASTLINK, "align", task.text, *options], scratch / "links")
     return task.score(read_links(scratch / "links")).aer, cost
 
 
 def run_eflomal(task: Task, scratch: Path, *options: str) -> tuple[float, Cost]:
-    files = scratch / "forward", scratch / "reverse"
-    cost = measure([EFLOMAL, "--overwrite", "-i", task.text, "-f", files[0], "-r", files[1], *options], scratch / "log")
-    directions = [read_links(file) for file in files]
-    candidates = [*directions, *(symmetrise(*directions, heuristic) for heuristic in get_args(Heuristic))]
-    return min(task.score(links).aer for links in candidates), cost
+    candidates, cost = eflomal(task.text, scratch, *options)
+    return min(task.score(links).aer for links in candidates.values()), cost
 
 
 def run_fast_align(task: Task, scratch: Path) -> tuple[float, Cost]:
-    command = [sys.executable, "-c", FAST_ALIGN, task.text, scratch / "forward", scratch / "reverse"]
-    cost = measure(command, scratch / "links")
-    return task.score(read_links(scratch / "links")).aer, cost
+    links, cost = fast_align(task.text, scratch)
+    return task.score(links).aer, cost
 
 
 PEERS = {"eflomal": run_eflomal, "fast_align": run_fast_align}
@@ -89,7 +56,7 @@ def small(scratch: Path) -> None:
     rows = []
     for name, task in [*((language, xlwa(language, scratch)) for language in XLWA_LANGUAGES), ("ro", romanian())]:
         ours, cost = run_castlink(task, scratch)
-        theirs, peer = run_eflomal(task, scratch, "--source-prefix", "4", "--target-prefix", "4")
+        theirs, peer = run_eflomal(task, scratch, *FOUR_LETTERS)
         print(f"{name:6}  {ours:12.1%} {cost.wall:4.1f} s  {theirs:6.1%} {peer.wall:4.1f} s", flush=True)
         rows.append((ours, theirs))
     ours, theirs = np.mean(rows[: len(XLWA_LANGUAGES)], axis=0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from castlink.bitext import Gold, Links
+from castlink.bitext import Gold, Links, Tree
 
 
 def _words(rng, letters, count):
@@ -37,3 +37,33 @@ def links_of(lines, probabilities=None):
 
 def gold_of(lines):
     return Gold(links_of(lines), links_of(lines))
+
+
+def toy_trees(links):
+    """Both sides' trees. An adjective hangs on its noun, and every later noun on the first."""
+    treebanks = [], []
+    for line in links:
+        partners = dict(line)
+        adjectives = {i for i, j in line if j > i}
+        root = min(set(partners) - adjectives)
+        heads = {i: i + 1 if i in adjectives else root for i in partners}
+        for treebank, place in zip(treebanks, ({i: i for i in partners}, partners), strict=True):
+            rows = [
+                (0, "NOUN", "root")
+                if i == root
+                else (place[heads[i]] + 1, *(("ADJ", "amod") if i in adjectives else ("NOUN", "conj")))
+                for i in sorted(partners, key=place.get)
+            ]
+            treebank.append(Tree(*map(list, zip(*rows, strict=True))))
+    return treebanks
+
+
+def conllu_of(sentences, trees):
+    return "".join(
+        "".join(
+            f"{n}\t{word}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t_\n"
+            for n, (word, head, tag, relation) in enumerate(zip(sentence.split(), *tree, strict=True), start=1)
+        )
+        + "\n"
+        for sentence, tree in zip(sentences, trees, strict=True)
+    )

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from toy_language import links_of, toy_text
+from toy_language import conllu_of, links_of, toy_text, toy_trees
 from typer.testing import CliRunner
 
 from castlink.cli.bitext import app
@@ -12,6 +12,7 @@ from castlink.errors import CastlinkError
 
 PAIRS, LINKS = toy_text(200)
 TEXT = "".join(f"{source} ||| {target}\n" for source, target in PAIRS)
+SOURCE, TARGET = map(conllu_of, zip(*PAIRS, strict=True), toy_trees(LINKS))
 
 
 def run(command, stdin=None):
@@ -25,6 +26,7 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text").write_text(TEXT)
     (tmp_path / "gold").write_text(links_of(LINKS).text())
+    (tmp_path / "source").write_text(SOURCE)
     (tmp_path / "short").write_text(links_of(LINKS[10:15]).text())
 
 
@@ -58,6 +60,40 @@ def test_curves_rare_words_and_pictures(tmp_path):
     assert PAIRS[11][1].split()[0] in (tmp_path / "pair.svg").read_text()
 
 
+def test_gold_links_train_a_model_that_is_saved(tmp_path):
+    (tmp_path / "some").write_text(links_of(LINKS[:25]).text())
+    assert run("align text --gold some --save model") == run("align text --load model") == links_of(LINKS).text()
+
+
+def test_phrases_from_given_links_or_its_own():
+    lines = run("phrases text gold --max-length 1").splitlines()
+    true = {(s.split()[i], t.split()[j]) for (s, t), links in zip(PAIRS, LINKS, strict=True) for i, j in links}
+    assert {tuple(line.split(" ||| ")[:2]) for line in lines} == true
+    assert set(lines) == set(run("phrases - --max-length 1", TEXT).splitlines())
+
+
+def test_trees_are_projected_and_new_sentences_parsed():
+    words = "\n".join("\t".join(line.split("\t")[:2]) for line in TARGET.split("\n"))
+    assert run("project --source source --target - --links gold --direct", words) == TARGET
+    assert run("project --source source --target - --train text --save parser", words) == TARGET
+    plain = "\n".join(target for _, target in PAIRS)
+    assert run("parse - --load parser", words) == run("parse - --load parser --plain", plain) == TARGET
+
+
+def test_subtitles_give_parallel_text_and_a_lexicon(tmp_path):
+    for name, side in zip(("a.srt", "b.srt"), zip(*PAIRS[:59], strict=True), strict=True):
+        cues = (
+            f"00:{n:02}:{n * n % 41:02},000 --> 00:{n:02}:{n * n % 41 + 3:02},000\n{text.title()}.\n"
+            for n, text in enumerate(side)
+        )
+        (tmp_path / name).write_text("\n".join(cues))
+    lines = run("subtitles a.srt b.srt --lexicon words.tsv").lower().splitlines()
+    assert lines == [f"{source} . ||| {target} ." for source, target in PAIRS[:59]]
+    (source, target), (i, j) = PAIRS[0], LINKS[0][0]
+    assert f"{source.split()[i]}\t{target.split()[j]}\t" in (tmp_path / "words.tsv").read_text()
+    assert json.loads(run("subtitles a.srt b.srt --json"))[1]["start"] == 61
+
+
 @pytest.mark.parametrize(
     ("command", "stdin", "message"),
     [
@@ -66,6 +102,12 @@ def test_curves_rare_words_and_pictures(tmp_path):
         ("align text --load . --model hmm", None, "trains nothing"),
         ("align text --online", None, "own schedule"),
         ("align - --save model", "\n", "no model to save"),
+        ("align text --gold -", "0-0\n0-77\n", "standard input, line 2: the link 0-77 lies outside"),
+        ("phrases text short", None, "text, line 6: this line has no partner"),
+        ("project --source source --target -", "1\tword", r"source, line \d+: this sentence has no partner"),
+        ("project --source source --target source --links short", None, "5 lines for 200 sentences"),
+        ("project --source source --target source --direct --save .", None, "learns no parser"),
+        ("parse source --load .", None, "no saved parser"),
         ("symmetrise gold short", None, "gold, line 6: this line has no partner"),
         ("evaluate gold short", None, "--first-line"),
         ("evaluate short gold", None, "gold, line 6"),

@@ -7,3 +7,13 @@ from .links import Gold as Gold
 from .links import Links as Links
 from .links import read_gold as read_gold
 from .links import read_links as read_links
+from .phrases.table import PhraseTable as PhraseTable
+from .phrases.table import extract_phrases as extract_phrases
+from .subtitles.pairing import SentencePair as SentencePair
+from .subtitles.pairing import pair_sentences as pair_sentences
+from .trees.conllu import Tree as Tree
+from .trees.conllu import read_conllu as read_conllu
+from .trees.linking import link_sentences as link_sentences
+from .trees.parser import Parser as Parser
+from .trees.projection import project_directly as project_directly
+from .trees.projection import project_trees as project_trees

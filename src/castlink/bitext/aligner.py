@@ -11,7 +11,7 @@ from castlink.bitext import storage
 from castlink.bitext.choices import Direction, ModelName
 from castlink.bitext.corpus import Corpus, Floats, Sentence, tokenise
 from castlink.bitext.decoding import Decoding, decode, link_probabilities
-from castlink.bitext.links import Links, join
+from castlink.bitext.links import Gold, Links, check_gold, join
 from castlink.bitext.model import Model
 from castlink.bitext.workers import batches_of, in_order
 from castlink.files import StrPath
@@ -60,8 +60,11 @@ class Aligner:
         self.model, self.iterations, self.online, self.threads = model, iterations, online, threads
         self._trained: Model | None = None
 
-    def fit(self, pairs: Pairs) -> "Aligner":
+    def fit(self, pairs: Pairs, gold: Gold | None = None) -> "Aligner":
+        """With `gold` links for the first pairs, a supervised model is trained on top. Pairs with none are skipped."""
         corpus = _as_corpus(pairs)
+        if gold is not None:
+            check_gold(gold, corpus, "the gold links")
         if not corpus.n_cells:
             raise ValueError("there is no pair with words on both sides to learn from")
         if self.model == "agreement":
@@ -72,6 +75,10 @@ class Aligner:
             from castlink.bitext.classic import training as classic
 
             self._trained = classic.train(corpus, self.model, self.iterations, self.online, self.threads)
+        if gold is not None:
+            from castlink.bitext.supervised.model import SupervisedModel
+
+            self._trained = SupervisedModel.train(self._trained, corpus, gold)
         return self
 
     def align(self, source: Sentence, target: Sentence, decoding: Decoding = DEFAULT) -> list[tuple[int, int]]:

@@ -6,3 +6,5 @@ ModelName = Literal["agreement", "ibm1", "ibm2", "hmm", "bijective", "symmetric"
 Decoder = Literal["posterior", "viterbi"]
 Direction = Literal["both", "forward", "reverse"]
 Heuristic = Literal["intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
+
+MAX_PHRASE_LENGTH = 20

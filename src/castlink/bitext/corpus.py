@@ -125,7 +125,7 @@ class Corpus:
         return _collect(map(_split_pair, pairs), "the pairs")
 
 
-def starts_of(lengths: Integers | Sequence[int] | array) -> Integers:
+def starts_of(lengths: np.ndarray | Sequence[int] | array) -> Integers:
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
     return starts

@@ -5,12 +5,13 @@ These operations state the vectors outright, and LLVM fits them to the processor
 take a vector they take a number too. Nothing checks bounds.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -29,6 +30,7 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _lanes = _Lanes()
+intrinsic: Callable[[Callable], Any] = extending.intrinsic  # Its own stub keeps the first parameter, which calls omit.
 
 
 def _vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:

@@ -7,12 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from castlink.bitext.corpus import MAX_TOKENS, Corpus, Floats, Integers, name_of, read_lines, starts_of
+from castlink.bitext.corpus import MAX_TOKENS, Corpus, Floats, Integers, name_of, read_lines, starts_of, unequal_lengths
 from castlink.errors import InputError
 from castlink.files import StrPath
 
 # Gold files mark a possible link with "?" or "p"; castlink adds a probability after a colon.
 LINK = re.compile(rb"(\d{1,9})([-?pP])(\d{1,9})(?::([01](?:\.\d+)?))?")
+
+MIN_GOLD_PAIRS = 20  # Fewer teach a model less than it knows without them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,9 @@ class Links:
     def __iter__(self) -> Iterator[list[tuple[int, int]]]:
         links = list(zip(self.i.tolist(), self.j.tolist(), strict=True))
         return (links[first:stop] for first, stop in pairwise(self.starts.tolist()))
+
+    def cells(self, corpus: Corpus) -> Integers:
+        return corpus.cell_starts[self.pairs] + self.i * corpus.target.lengths[self.pairs] + self.j
 
     def where(self, kept: np.ndarray) -> "Links":
         probabilities = None if self.probabilities is None else self.probabilities[kept]
@@ -126,6 +131,15 @@ def check_inside(links: Links, corpus: Corpus, path: StrPath, first_line: int = 
             "positions count from 0, source first"
         )
         raise InputError(name_of(path), cause, int(links.pairs[n]) + first_line)
+
+
+def check_gold(gold: Gold, corpus: Corpus, path: StrPath) -> None:
+    """Refuse gold links, read from `path`, that cannot train a model on the first pairs of `corpus`."""
+    if len(gold) > len(corpus):
+        raise unequal_lengths(path, "the text", len(corpus))
+    check_inside(gold.possible, corpus, path)
+    if (n_pairs := len(np.unique(gold.sure.pairs))) < MIN_GOLD_PAIRS:
+        raise InputError(name_of(path), f"{n_pairs} pairs have sure links, and training needs {MIN_GOLD_PAIRS} or more")
 
 
 def _parse_link(link: bytes, path: StrPath, line: int) -> tuple[int, bool, float]:

@@ -1,11 +1,12 @@
 """What every alignment model offers, whatever it is inside."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 
 from castlink.bitext.chain import Chain
 from castlink.bitext.corpus import Corpus, Floats, Integers
+from castlink.bitext.links import Links
 from castlink.bitext.table import Table
 
 if TYPE_CHECKING:
@@ -28,8 +29,18 @@ class Inference(Protocol):
     def combine(self, batch: Corpus, posteriors: Both) -> Floats:
         """One probability for each link."""
 
+    def association(self, batch: Corpus) -> Floats:
+        """How strongly each cell's two words go together, wherever they stand. Weak pairs have 1 or less."""
+
     def chains(self, batch: Corpus) -> tuple[Chain, Chain]:
         """Each direction's HMM, before any constraint."""
+
+
+@runtime_checkable
+class Matcher(Protocol):
+    """The inference of a model that chooses a pair's links jointly."""
+
+    def match(self, batch: Corpus) -> Links: ...
 
 
 class Model(Protocol):
@@ -53,10 +64,15 @@ class Stored(Arrays):
         if not holds:
             raise ValueError("its arrays do not fit each other")
 
-    def numbers(self, name: str, shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarray:
+    def weights(self, name: str, shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarray:
         array = self[name]
         self.require(array.shape == shape and array.dtype == dtype and array.flags.c_contiguous)
-        self.require(array.min(initial=0) >= 0 and np.isfinite(array.max(initial=0)))
+        self.require(np.isfinite(array).all())
+        return array
+
+    def numbers(self, name: str, shape: tuple[int, ...], dtype: type = np.float32) -> np.ndarray:
+        array = self.weights(name, shape, dtype)
+        self.require(array.min(initial=0) >= 0)
         return array
 
     def indices(self, name: str, shape: tuple[int, ...], limit: int) -> Integers:

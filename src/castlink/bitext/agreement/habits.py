@@ -59,9 +59,9 @@ def learn_linking(habits: Habits, vocabulary: Vocabulary, seen: np.ndarray, link
 
 def _smooth(counts: np.ndarray, kinds: Integers, strength: float) -> tuple[Floats, Floats]:
     """A distribution for each row of `counts`, and one for all of them."""
-    by_kind = np.column_stack([np.bincount(kinds, column, N_KINDS) for column in counts.T])
-    overall = _normalise(by_kind.sum(axis=0) + 1)
-    by_kind = _normalise(by_kind + KIND_STRENGTH * overall)
+    sums = np.column_stack([np.bincount(kinds, column, N_KINDS) for column in counts.T])
+    overall = _normalise(sums.sum(axis=0) + 1)
+    by_kind = _normalise(sums + KIND_STRENGTH * overall)
     return _normalise(counts + strength * by_kind[kinds]), overall
 
 

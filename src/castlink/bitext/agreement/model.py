@@ -82,10 +82,12 @@ class AgreementInference:
         clinging = [self.model.habits[n].clinging.take(rows) for n, rows in enumerate(self._rows(batch))]
         return combining.combine(batch, posteriors, clinging)
 
+    def association(self, batch: Corpus, own: Shares | None = None) -> Floats:
+        appeal = [self.model.habits[n].appeal.take(rows) for n, rows in enumerate(self._rows(batch))]
+        return lexicon.scores(batch, self.model.table, self.model.margins, self.entries, appeal, own)
+
     def chains(self, batch: Corpus, own: Shares | None = None) -> tuple[Chain, Chain]:
-        model, rows = self.model, self._rows(batch)
-        appeal = [model.habits[n].appeal.take(rows[n]) for n in (0, 1)]
-        scores = lexicon.scores(batch, model.table, model.margins, self.entries, appeal, own)
+        model, rows, scores = self.model, self._rows(batch), self.association(batch, own)
         jumps = [Jumps(model.habits[n].jumps, rows[n]) for n in (0, 1)]
         forward, reverse = (
             Chain(batch, n, scores, model.habits[1 - n].null.take(rows[1 - n]), jumps[n], jumps[1 - n]) for n in (0, 1)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 DIAGONAL_NULL = 0.08  # Model 2's probability of NULL, as in fast_align
 HMM_NULL = 0.2  # as in Och and Ney (2003)
+WEAK_TRANSLATION = 0.001
 
 # Models 3 and 4 get their first fertilities from the HMM's best alignments, in a step of its own.
 TRANSFER = "transfer"
@@ -54,7 +55,7 @@ class ClassicModel:
         ]
 
     def inference(self, corpus: Corpus) -> "ClassicInference":
-        numbers = [
+        numbers: list[Integers] = [
             np.array([places.get(word, len(places)) for word in side.words], np.int32)
             for places, side in zip(self.places, corpus.sides, strict=True)
         ]
@@ -96,6 +97,11 @@ class ClassicInference:
 
     def combine(self, batch: Corpus, posteriors: Both) -> Floats:
         return (posteriors[0] + posteriors[1]) / 2
+
+    def association(self, batch: Corpus) -> Floats:
+        slots = Step(self, batch).slots
+        forward, reverse = (own["translation"].take(slots) for own in self.model.parameters)
+        return np.sqrt(forward * reverse) / WEAK_TRANSLATION
 
     def chains(self, batch: Corpus) -> tuple[Chain, Chain]:
         if self.model.name not in ("hmm", "bijective", "symmetric"):

@@ -49,7 +49,7 @@ def maximise(counts: Arrays, owners: Integers, sparse: bool) -> Arrays:
     return parameters
 
 
-def _translations(counts: np.ndarray, totals: np.ndarray, sparse: bool) -> np.ndarray:
+def _translations(counts: np.ndarray, totals: np.ndarray | np.floating, sparse: bool) -> np.ndarray:
     if not sparse:
         return np.maximum(counts / np.maximum(totals, FLOOR), FLOOR)
     from scipy.special import digamma

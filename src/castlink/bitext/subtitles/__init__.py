@@ -1,0 +1,1 @@
+"""Parallel sentences from two languages' subtitles of one video."""

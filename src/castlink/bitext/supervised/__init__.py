@@ -1,0 +1,1 @@
+"""Alignment learned from a few hundred pairs with gold links, on top of an unsupervised model."""

@@ -1,0 +1,111 @@
+"""The supervised model: training, inference and its stored arrays."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from castlink.bitext.chain import Chain
+from castlink.bitext.corpus import Corpus, Floats
+from castlink.bitext.links import Gold, Links
+from castlink.bitext.model import Arrays, Both, Inference, Model, Stored, Words
+from castlink.bitext.supervised.features import N_FEATURES, Candidates
+from castlink.bitext.supervised.margin import N_WEIGHTS, Matching, fit_margin
+from castlink.bitext.supervised.network import Networks, fit_networks, probability
+from castlink.bitext.supervised.profiles import N_COMMON, N_MEASURED, Described, Profiles
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+MAX_GOLD_CELLS = 2_000_000  # about 4,000 pairs, beyond which so small a model learns no more
+
+
+@dataclass(frozen=True, eq=False)
+class SupervisedModel:
+    base: Model
+    profiles: list[Profiles]
+    networks: Networks
+    weights: Floats  # of the matching
+
+    @classmethod
+    def train(cls, base: Model, corpus: Corpus, gold: Gold) -> "SupervisedModel":
+        """`gold` covers the first pairs of `corpus`, and those with no link are left out."""
+        counts = base.link_counts()
+        profiles = [Profiles.of(side, counts.sum(axis=1 - n)) for n, side in enumerate(corpus.sides)]
+        labelled = np.bincount(gold.possible.pairs, minlength=len(corpus)) > 0
+        batch = corpus.select(labelled).batches(MAX_GOLD_CELLS)[0]
+        candidates = Candidates(batch, base.inference(corpus), _describe(profiles, corpus))
+        grid = candidates.grid
+        codes = Links(len(corpus), np.flatnonzero(labelled)[grid.pairs], grid.places[0], grid.places[1]).codes
+        sure, possible = np.isin(codes, gold.sure.codes), np.isin(codes, gold.possible.codes)
+        networks, held_out = fit_networks(candidates.features(), candidates.ranks, grid.pairs, sure, sure | ~possible)
+        return cls(base, profiles, networks, fit_margin(Matching(candidates, held_out), sure, possible))
+
+    @property
+    def words(self) -> Words:
+        return self.base.words
+
+    def inference(self, corpus: Corpus) -> "SupervisedInference":
+        return SupervisedInference(self, self.base.inference(corpus), _describe(self.profiles, corpus))
+
+    def link_counts(self) -> "csr_array":
+        return self.base.link_counts()
+
+    def arrays(self) -> Arrays:
+        arrays = {f"network_{name}": array for name, array in self.networks._asdict().items()}
+        arrays |= {f"profiles{n}": profiles.measured for n, profiles in enumerate(self.profiles)}
+        return self.base.arrays() | arrays | {"matching": self.weights}
+
+    @classmethod
+    def restore(cls, base: Model, stored: Stored) -> "SupervisedModel":
+        profiles = [
+            Profiles(words, stored.numbers(f"profiles{n}", (len(words) + 1, N_MEASURED)))
+            for n, words in enumerate(base.words)
+        ]
+        n_units = len(stored["network_outputs"])
+        shapes = {"weights": (N_FEATURES, n_units), "words": (2, N_COMMON + 1, n_units), "outputs": (n_units,)}
+        networks = Networks(**{name: stored.weights(f"network_{name}", shape) for name, shape in shapes.items()})
+        return cls(base, profiles, networks, stored.weights("matching", (N_WEIGHTS,)))
+
+
+@dataclass(frozen=True, eq=False)
+class SupervisedInference:
+    """Each direction alone is the unsupervised model's."""
+
+    model: SupervisedModel
+    base: Inference
+    described: list[Described]
+
+    def match(self, batch: Corpus) -> Links:
+        chosen = np.zeros(batch.n_cells, bool)
+        if batch.n_cells:
+            matching = Matching(*self._judge(batch))
+            chosen[matching.grid.cells] = matching.best(self.model.weights)
+        return Links.from_cells(batch, chosen)
+
+    def combine(self, batch: Corpus, posteriors: Both) -> Floats:
+        probabilities = np.zeros(batch.n_cells, np.float32)
+        if batch.n_cells:
+            candidates, log_odds = self._judge(batch)
+            probabilities[candidates.grid.cells] = probability(log_odds)
+        return probabilities
+
+    def posteriors(self, batch: Corpus) -> Both:
+        return self.base.posteriors(batch)
+
+    def viterbi(self, batch: Corpus) -> Both:
+        return self.base.viterbi(batch)
+
+    def association(self, batch: Corpus) -> Floats:
+        return self.base.association(batch)
+
+    def chains(self, batch: Corpus) -> tuple[Chain, Chain]:
+        return self.base.chains(batch)
+
+    def _judge(self, batch: Corpus) -> tuple[Candidates, Floats]:
+        candidates = Candidates(batch, self.base, self.described)
+        return candidates, self.model.networks.log_odds(candidates.features(), candidates.ranks)
+
+
+def _describe(profiles: list[Profiles], corpus: Corpus) -> list[Described]:
+    return [own.look_up(side.words) for own, side in zip(profiles, corpus.sides, strict=True)]

@@ -1,0 +1,1 @@
+"""Dependency trees, carried from parsed sentences to their translations."""
