@@ -14,6 +14,7 @@ from castlink.audio.decode import SAMPLE_RATE, Samples
 from castlink.audio.sentences import Word
 from castlink.audio.spectrum import mel_power
 from castlink.errors import CastlinkError
+from castlink.hardware import cores
 
 WINDOW_SECONDS = 30
 FRAME_SIZE, FRAME_HOP, N_BANDS = 400, 160, 80
@@ -117,5 +118,4 @@ def _features(sound: Samples) -> Samples:
 
 def _threads() -> int:
     """CTranslate2's own choice is four, and on fewer cores they only get in each other's way."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return 0 if "OMP_NUM_THREADS" in os.environ else min(cores, MOST_THREADS)
+    return 0 if "OMP_NUM_THREADS" in os.environ else min(cores(), MOST_THREADS)

@@ -85,7 +85,8 @@ def _worth_hearing(lines: tuple[Line, ...], everybody: bool) -> list[int]:
     """The doubtful lines and, if there are any, each speaker's longest sure ones."""
     from castlink.naming.episode import SURE_LINE  # It brings SciPy, for which a refusal should not wait.
 
-    doubtful, sure = [], defaultdict(list)
+    doubtful: list[int] = []
+    sure: dict[str | None, list[int]] = defaultdict(list)
     for index, line in enumerate(lines):
         if line.end - line.start >= SHORTEST_VOICE:
             (sure[line.speaker] if line.confidence >= SURE_LINE else doubtful).append(index)

@@ -1,6 +1,5 @@
 """The shots and face tracks of a video or a picture."""
 
-import os
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -15,6 +14,7 @@ import numpy as np
 from castlink.errors import InputError
 from castlink.files import StrPath, check_file
 from castlink.footage import Footage, Shot, Track
+from castlink.hardware import cores
 from castlink.media import open_media
 from castlink.progress import progress_bar
 from castlink.span import Span
@@ -30,9 +30,10 @@ from castlink.video.scanning import Scanner
 from castlink.video.threads import group_tracks
 from castlink.video.tracking import held_to_ends, make_track, stitch
 
-MOST_WORKERS = 4  # more would only wait for the decoder
+MOST_WORKERS = 6  # more would only wait for the decoder
 REPLAY_SHARE, REPLAY_SECONDS = 0.4, 10.0  # skipping frames stops paying once more than this is decoded twice
 MOST_PIXELS = 2048 * 1200  # larger frames are halved: faces gain nothing from more, and memory would suffer
+ROUGH_DECODING = {"skip_loop_filter": "bidir"}  # Smoothing the frames between others is for the eye alone.
 STILL_ODDS = 0.5  # a face in a still has no track to vouch for it
 
 
@@ -42,10 +43,11 @@ def analyse(path: StrPath, face_models: FaceModels, window: Span | None = None) 
     if not media.width:
         return Footage()
     window = window or WHOLE
-    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    workers = min(cores(), MOST_WORKERS)
     with open_media(path) as container, _pool(workers) as pool:
         stream = picture_stream(container)
         assert stream
+        stream.codec_context.options = ROUGH_DECODING
         decoder, embedder = Decoder(container, stream), face_models.embedder()
         display = Display(decoder.pixel_aspect, MOST_PIXELS)
         scanner = Scanner(display, face_models.detector(), embedder, pool, workers)
@@ -127,7 +129,7 @@ def _assemble(scanner: Scanner, edges: Sequence[float], embedder: Embedder) -> t
 
 def faces_in_picture(picture: Image | StrPath, face_models: FaceModels) -> list[Track]:
     """The faces in an RGB array or an image file, from left to right, as tracks of one sample at time zero."""
-    rgb = picture if isinstance(picture, np.ndarray) else _read_picture(picture)
+    rgb = picture if isinstance(picture, np.ndarray) else read_picture(picture)
     embedder = face_models.embedder()
     samples = take_samples([Glimpse(0.0, np.ascontiguousarray(rgb))], face_models.detector())
     faces = sorted((face for face in samples[0].faces if face.odds > STILL_ODDS), key=lambda face: face.box[0])
@@ -135,7 +137,7 @@ def faces_in_picture(picture: Image | StrPath, face_models: FaceModels) -> list[
     return [replace(t, id=n, embedding=unit(t.embedding), mouth=None) for n, t in enumerate(tracks)]
 
 
-def _read_picture(path: StrPath) -> Image:
+def read_picture(path: StrPath) -> Image:
     image = cv2.imdecode(np.fromfile(check_file(path), np.uint8), cv2.IMREAD_COLOR)
     if image is None:
         raise InputError(path, "this is not a picture, or it is damaged")

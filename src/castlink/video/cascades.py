@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlink.video.faces import Detection, Points, overlaps, similarity
-from castlink.video.likeness import FLAT, correlation, difference
-from castlink.video.picture import THUMBNAIL, Box, Image, cut_out, shrink
+from castlink.video.likeness import is_same_view
+from castlink.video.picture import Box, Image, cut_out
 
 SEARCH_STEP, CLOSE_STEP = 1.2, 1.1  # from one size of window to the next
 CLOSE_FACE, CLOSE_AREA = 52, 104  # pixels across a face, and across the area around it, when it is examined
@@ -76,8 +76,7 @@ class Cascades:
 
     def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
         # One picture can only stand for others of the same shot.
-        thumbnails = [shrink(image, THUMBNAIL) for image in images]
-        starts = [n for n, (a, b) in enumerate(pairwise(thumbnails), 1) if _is_new_shot(a, b)]
+        starts = [n for n, (a, b) in enumerate(pairwise(images), 1) if not is_same_view(a, b, SAME_SHOT)]
         runs = pairwise([0, *starts, len(images)])
         return [found for first, last in runs for found in self._detect(images[first:last])]
 
@@ -140,10 +139,6 @@ class Cascades:
         if view.mirrored:
             boxes[:, 0] = grey.shape[1] - boxes[:, 0] - boxes[:, 2]
         return sorted(zip(map(int, votes), boxes, strict=True), key=lambda find: tuple(find[1]))
-
-
-def _is_new_shot(before: Image, after: Image) -> bool:
-    return difference(before, after) > FLAT and correlation(before, after) < SAME_SHOT
 
 
 def _even_votes(image: Image, box: Box) -> float:

@@ -4,15 +4,18 @@ import heapq
 import logging
 import math
 from bisect import bisect_right, insort
+from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import median
 
 import av
 from av.container import InputContainer
 
 from castlink.files import StrPath
+from castlink.hardware import cores
 from castlink.media import open_media, start_time
 from castlink.span import Span
 from castlink.video.container import picture_stream, pixel_aspect
@@ -27,6 +30,8 @@ SKIPPING_RATE = 20  # below this many frames a second there are none to spare
 AVI_LEAD = 0.5  # seconds by which a key frame there may be shown later than it is decoded
 LEAP = 1.0  # seconds: no reordering of frames moves a time this far
 STRAY = 10.0  # a time this far ahead of the packets around it is damaged
+CUT_GROWTH, USUAL_GROUPS = 1.5, 5  # a packet this many times the median of the last few may hold a cut
+FRAMES_AHEAD, MOST_THREADS = 4, 12  # Each thread holds a frame, so spare ones decode on while the caller is busy.
 TICK = 1e-4  # times closer than this are one
 
 
@@ -35,6 +40,24 @@ class Decoded:
     time: float
     frame: av.VideoFrame
     follows_gap: bool  # the frames just before it were skipped
+
+
+class _CutForecast:
+    """Whether a cut is likely among the frames being read, from the sizes of their packets.
+
+    Frames are stored in groups, led by the one that is shown last. After a cut, little of the leader can be predicted.
+    """
+
+    def __init__(self) -> None:
+        self.likely = False
+        self._latest = -math.inf
+        self._sizes: deque[int] = deque(maxlen=USUAL_GROUPS)
+
+    def add(self, time: float, packet: av.Packet) -> None:
+        if time > self._latest or packet.is_keyframe:
+            self.likely = packet.is_keyframe or not self._sizes or packet.size > CUT_GROWTH * median(self._sizes)
+            self._latest = time
+            self._sizes.append(packet.size)
 
 
 class Decoder:
@@ -48,23 +71,25 @@ class Decoder:
         self._can_skip = not self._untimed and self._interval < 1 / SKIPPING_RATE
         self._at_start = True
         self.pixel_aspect: Fraction = pixel_aspect(stream)
-        self.skipping = False  # whether to leave out the frames that no other is predicted from
+        self.skipping = False  # whether to leave out the frames that no other is predicted from, away from cuts
         self._key_times: list[float] = []
         self.damaged: list[float] = []  # about when
         self.end = 0.0  # when the latest frame leaves the screen
         stream.codec_context.thread_type = "AUTO"
+        stream.codec_context.thread_count = min(cores() + FRAMES_AHEAD, MOST_THREADS)
 
     def decode(self, window: Span) -> Generator[Decoded]:
         """The frames in `window`, in the order shown."""
         waiting: list[float] = []  # a heap of the times of packets whose frames have not come out
-        time = -self._interval
+        time, cut = -self._interval, _CutForecast()
         for packet in self._packets(window.start):
             if (due := self._time(packet.dts if self._untimed else packet.pts)) is not None:
                 heapq.heappush(waiting, due)
+                cut.add(due, packet)
                 if packet.is_keyframe:
                     insort(self._key_times, due)
-            skips = self._can_skip and due is not None and (self.skipping or due < window.start - TICK)
-            self._stream.codec_context.skip_frame = "NONREF" if skips else "DEFAULT"
+            is_spare = due is not None and (due < window.start - TICK or (self.skipping and not cut.likely))
+            self._stream.codec_context.skip_frame = "NONREF" if is_spare and self._can_skip else "DEFAULT"
             for frame in self._frames(packet, max(time, 0.0)):
                 time = self._next_time(frame, time, waiting)
                 follows_gap = self._can_skip and bool(waiting) and waiting[0] < time - TICK

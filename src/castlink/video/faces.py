@@ -96,7 +96,9 @@ def take_face(detection: Detection, picture: Image, earlier: Image | None) -> Fa
     chest = np.array([x + width / 2 - 0.6 * height, y + 1.2 * height, 1.2 * height, height])
     square = np.array([*corner, side, side])
     head, points = cut_out(picture, square, (HEAD, HEAD)), (detection.points - corner) * HEAD / side
-    mouth = np.nan if earlier is None else mouth_motion(head, cut_out(earlier, square, (HEAD, HEAD)), points)
+    mouth = np.nan
+    if earlier is not None and detection.odds > 0:  # The points of a faint face are guesses.
+        mouth = mouth_motion(head, cut_out(earlier, square, (HEAD, HEAD)), points)
     return Face(detection.box, detection.odds, head, points, cut_out(picture, chest, (CLOTHES, CLOTHES)), mouth)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from castlink.video.picture import THUMBNAIL, Image, inside_bars
 
 GRID = np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in THUMBNAIL)))
+SAME_VIEW = 0.6  # correlation
 FLAT = 4.0  # grey levels of contrast below which a picture shows nothing
 
 
@@ -33,6 +34,12 @@ def correlation(first: Image, second: Image) -> float:
     (mean_a, spread_a), (mean_b, spread_b) = ([value.item() for value in cv2.meanStdDev(x)] for x in (a, b))
     apart = cv2.norm(a, b, cv2.NORM_L2SQR) / len(a) - (mean_a - mean_b) ** 2  # the variance of a - b
     return (spread_a**2 + spread_b**2 - apart) / (2 * max(spread_a, FLAT) * max(spread_b, FLAT))
+
+
+def is_same_view(before: Image, after: Image, least: float = SAME_VIEW) -> bool:
+    """A quick guess, from pictures of any size, that no cut lies between them."""
+    a, b = (cv2.resize(image, THUMBNAIL) for image in (before, after))
+    return difference(a, b) <= FLAT or correlation(a, b) >= least
 
 
 def contrast(image: Image) -> float:

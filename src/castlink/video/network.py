@@ -9,6 +9,8 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from castlink.hardware import onnx_providers
+
 
 def _load_schema() -> Any:
     """ONNX's generated protobuf classes alone. Importing its whole package takes most of a second."""
@@ -37,7 +39,7 @@ class Network:
         options.intra_op_num_threads = 1  # Pictures run side by side, which wastes less than splitting one.
         options.log_severity_level = 3
         model = _with_plain_weights(onnx.ModelProto.FromString(path.read_bytes()))
-        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, onnx_providers())
         self._input = model.graph.input[0].name
         self._outputs = [output.name for output in model.graph.output]
 

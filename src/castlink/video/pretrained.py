@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from castlink.video.faces import Detection, Embedding, Face, unit
+from castlink.video.likeness import is_same_view
 from castlink.video.network import Network
-from castlink.video.picture import Image
+from castlink.video.picture import Image, shrink
 
 STRIDES = (8, 16, 32)
 FAINTEST = 0.4  # a score low enough for profiles; the tracker sorts out what else it lets in
 EVEN_ODDS = 0.66  # the score at which a detection is as often false as true
 SAME_FACE = 0.3  # intersection over union
+LARGE_FACE, REDUCTION = 52, 5 / 9  # pixels high; and the scale at which such a face is still well found
 
 
 _load = lru_cache(maxsize=2)(Network)  # A series or a folder of stills loads each network once.
@@ -28,7 +31,22 @@ class YuNet:
         self._network = _load(path)
 
     def __call__(self, images: Sequence[Image]) -> list[list[Detection]]:
-        return [self._detect(image) for image in images]
+        """While a scene shows only large faces, a smaller picture finds them at a third of the cost."""
+        found = [self._detect(images[0])]
+        for before, image in pairwise(images):
+            sure = [face.box[3] for face in found[-1] if face.odds > 0]
+            is_easy = min(sure, default=np.inf) > LARGE_FACE and is_same_view(before, image)
+            faces = self._detect_large(image) if is_easy else []
+            found.append(
+                faces if is_easy and sum(face.odds > 0 for face in faces) >= len(sure) else self._detect(image)
+            )
+        return found
+
+    def _detect_large(self, image: Image) -> list[Detection]:
+        size = np.array(image.shape[1::-1])
+        smaller = (size * REDUCTION).round().clip(min=1).astype(int)
+        faces = self._detect(shrink(image, tuple(smaller.tolist())))
+        return [face.moved(size / smaller, np.zeros(2)) for face in faces]
 
     def _detect(self, image: Image) -> list[Detection]:
         height, width = image.shape[:2]

@@ -49,7 +49,7 @@ class Scanner:
         self.threader = Threader()
         self.shots: list[ScannedShot] = []  # those long enough to hold a sample
         self._display, self._detector, self._embedder = display, detector, embedder
-        self._pool, self._backlog = pool, workers + 1
+        self._pool, self._backlog = pool, workers + 3
         self._jobs: deque[Future] = deque()
         self._batch: list[tuple[Glimpse, Image]] = []
         self._pending: list[_Pending] = []

@@ -22,7 +22,6 @@ PAN_PEAK = 0.2  # of the phase correlation, below which two samples share too li
 PORTRAIT = 128
 PORTRAIT_QUALITY = 82
 POOR_VIEW = 0.6  # of the best view's quality: such a view would only blur the embedding
-SECONDS_A_VIEW = 1.0  # views closer than this show the same
 SAME_PLACE = 0.5
 LONGEST_LEAD = 0.6  # seconds; a first sample that comes later still means that the picture began late
 TIME_STEP = 0.001  # a track ends this long before the next shot begins
@@ -68,7 +67,7 @@ def make_track(trail: Trail, samples: Sequence[Sample], embedder: Embedder) -> T
     low, high = boxes[:, :2].clip(0, 1), (boxes[:, :2] + boxes[:, 2:]).clip(0, 1)
     faces = [trail.faces[index] for index in sorted(trail.faces)]
     qualities = np.array([face.quality for face in faces])
-    views = min(embedder.views, 1 + int((times[-1] - times[0]) / SECONDS_A_VIEW))
+    views = min(embedder.views, 1 + int(np.sqrt(times[-1] - times[0])))  # a second after 1 s, a third after 4 s
     return Track(
         id=0,
         times=times,
