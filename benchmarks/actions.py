@@ -19,10 +19,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks import DEVELOPMENT_EPISODES, HELD_OUT_EPISODES, verb_frames
+from benchmarks import DEVELOPMENT_EPISODES, HELD_OUT_EPISODES, ROOT, verb_frames
 from benchmarks.episodes import gold_names, matcher, material
 from castlink.actions import Action, find, index_actions, telling
 from castlink.actions.store import INDEX_FILE
+from castlink.evaluate.mentions import read_gold_mentions
 from castlink.pipeline.solving import solve_material
 from castlink.result import RESULT_FILE
 from castlink.span import Span
@@ -58,8 +59,9 @@ class Mark:
 
 
 def marks(name: str, tracks: str, verbs=VERBS, top: int | None = TOP) -> Iterator[Mark]:
-    """The subject is taken as the hit names it, so a wrongly resolved pronoun goes unnoticed if that person shows."""
-    gold = gold_names(name)
+    """A subject is whom the labels of mentions say, where there are any; elsewhere it is whom the hit names."""
+    gold, files = gold_names(name), (ROOT / "benchmarks" / "labels").glob(f"{name}*.csv")
+    meant = {at: one.name for file in files for one in read_gold_mentions(file) for at in range(*one.span)}
     spans = [(gold[track.id], Span(track.start, track.end)) for track in solved(name, tracks).tracks]
 
     def shows(person: str, window: Span) -> bool:
@@ -69,7 +71,10 @@ def marks(name: str, tracks: str, verbs=VERBS, top: int | None = TOP) -> Iterato
         for hit in [hit for hit in find(verb, indexed(name, tracks)) if hit.by_person][:top]:
             middle, half = sum(hit.allowed) / 2, hit.span.duration / 2
             guess = Span(middle - half, middle + half)
-            yield Mark(name, hit, shows(hit.subject, hit.span), shows(hit.subject, guess))
+            word = int(hit.key.split("-")[1])
+            subject = meant.get(word, hit.subject)
+            is_right = bool(subject) and matcher().same(hit.subject, subject)
+            yield Mark(name, hit, is_right and shows(subject, hit.span), is_right and shows(subject, guess))
 
 
 def summary(found: list[Mark]) -> str:

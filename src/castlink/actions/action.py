@@ -61,8 +61,3 @@ class Sighting:
     track: TrackId | None = None
     key: str | None = None  # the script's action whose window this sharpens; None for one that no script tells
     box: ObjectBox | None = None
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

@@ -153,9 +153,9 @@ class _Grounder:
             start, end = max(track.start, allowed.start), min(track.end, allowed.end)
             bounds = self._within_shot((start + end) / 2, allowed)
             first, last = start + length / 2, end - length / 2
-            if action.lemma in ENTRANCES and start == track.start:
+            if _enters(action) and start == track.start:
                 middles = [start + length / 4]
-            elif action.lemma in EXITS and end == track.end:
+            elif _exits(action) and end == track.end:
                 middles = [end - length / 4]
             elif first >= last:
                 middles = [(start + end) / 2]
@@ -172,6 +172,14 @@ class _Grounder:
         shot = self.result.shots[max(bisect_right(self.cuts, time) - 1, 0)]
         part = Span(shot.start, shot.end) & allowed
         return part if part and part.duration >= SHORTEST else allowed
+
+
+def _enters(action: Told) -> bool:
+    return action.lemma in ENTRANCES or (action.lemma in TRAVELS and action.particle == "in")
+
+
+def _exits(action: Told) -> bool:
+    return action.lemma in EXITS or (action.lemma in TRAVELS and action.particle in ("out", "off", "away"))
 
 
 def _motion_fit(action: Told, track: NamedTrack, window: Span) -> float:

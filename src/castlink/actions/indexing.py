@@ -15,7 +15,7 @@ from castlink.actions.sightings import (
     with_sightings,
     write_observations,
 )
-from castlink.actions.store import write_index
+from castlink.actions.store import Entry, write_index
 from castlink.actions.telling import Party, Told, told_actions
 from castlink.actions.terms import Terms, words_of
 from castlink.cast import Cast
@@ -23,7 +23,7 @@ from castlink.dialogue import Line
 from castlink.files import StrPath
 from castlink.result import Result, load
 from castlink.span import Span
-from castlink.text.frames.inflection import is_plural, noun_forms, verb_forms, with_s
+from castlink.text.frames.inflection import noun_forms, verb_forms, with_s
 
 EARSHOT = 2.0  # seconds around a window in which a line counts as spoken with it
 LONGEST_LINE = 30.0  # seconds
@@ -31,7 +31,11 @@ LONGEST_LINE = 30.0  # seconds
 
 def index_actions(result: Result, folder: Path) -> None:
     """Write the index of a result that is saved in `folder`."""
-    write_index(folder, list(_entries(result, read_observations(folder, result))))
+    write_index(folder, entries_of(result, folder))
+
+
+def entries_of(result: Result, folder: Path) -> list[Entry]:
+    return list(_entries(result, read_observations(folder, result)))
 
 
 def read_actions(folder: StrPath, *, observed: bool = True) -> list[Action]:
@@ -61,7 +65,7 @@ def _stays(result: Result, observed: dict[str, Observations]) -> list[Stay]:
     return locate(result, next((seen.looks for seen in observed.values() if seen.looks), ()))
 
 
-def _entries(result: Result, observed: dict[str, Observations]) -> Iterator[tuple[Action, Terms]]:
+def _entries(result: Result, observed: dict[str, Observations]) -> Iterator[Entry]:
     told = told_actions(result)
     actions = [_action(one, placed) for one, placed in zip(told, ground(result, told), strict=True)]
     by_key, cast = {one.key: one for one in told}, Cast(result.cast)
@@ -81,7 +85,7 @@ def _entries(result: Result, observed: dict[str, Observations]) -> Iterator[tupl
 def _action(told: Told, placed: Grounded) -> Action:
     subject = told.subject
     owned = subject and subject.person and not subject.is_person
-    is_many = subject and subject.label == subject.noun and is_plural(subject.noun)
+    is_many = subject and subject.is_many
     return Action(
         start=placed.window.start,
         end=placed.window.end,

@@ -1,8 +1,6 @@
 """Where each shot takes place: from the scene headings, corrected by how the shots look."""
 
-import re
-import string
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,32 +8,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from castlink.actions.places import location_of, place_in
 from castlink.result import Result
 from castlink.span import Span
 
 SAME_PLACE = 0.9  # the likeness from which a shot with no heading takes another's location
 CLEAR_LEAD = 0.05  # by which it must be less like any other location
+ROUNDING = 0.01  # seconds
 SCRIPT_PULL = 0.02  # likeness given up for each shot by which a scene's boundary moves
-
-_SLUG = re.compile(r"\W*(?:\w{0,2}\d+\w{0,2}\W+)?(?:(?:INT|EXT|I/E|EST)(?:ERIOR)?\b[\s./:-]*)+", re.IGNORECASE)
-_LABEL = re.compile(
-    r"\W*(?:scene|setting|location|cut(?: back)? to|fade in(?: on)?)\b\s*\d*\s*[:.-]?\s*", re.IGNORECASE
-)
-_NO_PLACE = re.compile(r"(?:(?:act|part|chapter|scene|episode)\b.{0,8}|teaser|prologue|epilogue|tag|cold open)$", re.I)
-_TIME = re.compile(
-    r"(?:(?:early|late|next|that|the|same|moments?|minutes|a|few)\s+)*"
-    r"(?:day|night|morning|evening|afternoon|dawn|dusk|noon|sunset|sunrise|later|continuous|same|time|\d+\w?)",
-    re.IGNORECASE,
-)
-_LEAD = re.compile(r"(?:(?:back|exterior|interior|establishing|shot|of|in|inside|at|on|an?|the)\s+)+", re.IGNORECASE)
-_PLACE = re.compile(r"\b(?:in|inside|at|outside|into|through|exterior(?: shot)? of|interior of)\s+(.+)", re.IGNORECASE)
-_DASH = re.compile(r"\s*-+\s+|\s+-+\s*|--+|[–—,]|\s{2,}")
-_STOP = re.compile(r"(?<!\b[A-Z][rst])(?<!\bMrs)[.;](?:\s|$)")
-_DOING = re.compile(r"\b(?:is|are)\b|\w+ing\s+(?:the|an?|his|her|at|to|on|in|with)\b(?<!\bbuilding at)")
-_NOT_PLACES = frozenset(
-    {"mirror", "room", "door", "doorway", "window", "camera", "background", "foreground", "distance"}
-)
-_PLACE_END = re.compile(r"\s+(?:with|as|where|and|while|which|is|are|\w+ing\s+(?:the|an?|his|her|at|to|on))\b.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,28 +25,6 @@ class Stay:
     start: float
     end: float
     location: str | None
-
-
-def is_slug(heading: str) -> bool:
-    """Whether a heading only names a place, where a transcript's goes on to tell who does what."""
-    return heading.isupper() or (bool(_SLUG.match(heading)) and len(heading.split()) < 12 and "," not in heading)
-
-
-def location_of(heading: str) -> str | None:
-    """ "INT. MILL - LOFT - NIGHT" is "Mill - Loft", and "[Scene: The mill, Ada waits.]" is "Mill"."""
-    text = re.sub(r"\([^)]*\)", "", heading).strip(" []*") or heading.strip("() ")
-    if _NO_PLACE.match(text.rstrip(".: ")):
-        return None
-    if is_slug(text):
-        parts = (part.strip(" .,:*") for part in _DASH.split(_without(_SLUG, _without(_LABEL, text))))
-        place = " - ".join(part for part in parts if part and not _TIME.fullmatch(part))
-    else:
-        sentence = _STOP.split(_without(_SLUG, _without(_LABEL, text)))[0]
-        opening = sentence.partition(",")[0]
-        is_place = not _DOING.search(opening) and ("'" in opening or " and " not in opening or "," not in sentence)
-        place = _without(_LEAD, opening) if is_place else _place_in(sentence) or ""
-    place = place.strip(" .,:")
-    return (string.capwords(place) if place.isupper() else place[:1].upper() + place[1:]) or None
 
 
 def locate(result: Result, looks: Sequence[Sequence[float]] = ()) -> list[Stay]:
@@ -94,34 +52,15 @@ def location_at(stays: Sequence[Stay], window: Span) -> str | None:
 
 
 def _scene_locations(result: Result) -> list[str | None]:
-    """A transcript's scene with no heading often opens by naming the place: "Cut to Ada waiting in the mill"."""
-    passages = result.script.passages if result.script else ()
-    openings = sorted((one.start, one.span) for one in passages if one.type == "description" and one.start is not None)
+    """A transcript's scene with no heading often opens by naming the place."""
+    text, passages = (result.script.text, result.script.passages) if result.script else ("", ())
+    told = sorted((one.start, one.span) for one in passages if one.type == "description" and one.start is not None)
     places = []
     for scene in result.scenes:
-        place = location_of(scene.heading)
-        first = bisect_right(openings, (scene.start - 1.0,))
-        for start, (begin, end) in openings[first : first + 3] if result.script and not place else ():
-            assert result.script
-            text = " ".join(result.script.text[begin:end].split())
-            if start < min(scene.end, scene.start + 5) and _LABEL.match(text) and not place:
-                place = _place_in(_STOP.split(_without(_LABEL, text))[0])
-        places.append(place)
+        first = bisect_left(told, (scene.start - ROUNDING,))
+        openings = (text[slice(*span)] for start, span in told[first : first + 1] if start < scene.end)
+        places.append(location_of(scene.heading) or place_in(next(openings, "")))
     return places
-
-
-def _without(opening: re.Pattern[str], text: str) -> str:
-    return text[found.end() :] if (found := opening.match(text)) else text
-
-
-def _place_in(sentence: str) -> str | None:
-    if not (found := _PLACE.search(sentence)):
-        return None
-    place = _PLACE_END.sub("", found[1].partition(",")[0])
-    is_thing = re.match(r"(?:the|an?|his|her|their)\s|\w+'s?\s", place)
-    place = re.sub(r"^(?:the|an?|his|her|their)\s+", "", place)
-    is_place = is_thing and len(place.split()) <= 4 and place not in _NOT_PLACES
-    return place[:1].upper() + place[1:] if is_place else None
 
 
 class _Likeness:

@@ -1,26 +1,29 @@
 """Finding actions by a few words, in one result or in many."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
 
 from castlink.actions.action import Action
 from castlink.actions.folders import Folders, result_folders
-from castlink.actions.store import INDEX_FILE, decode_action, open_index, read_entries
+from castlink.actions.store import INDEX_FILE, build_index, decode_action, open_index, read_summary
 from castlink.actions.terms import words_of
 from castlink.errors import CastlinkError, InputError
+from castlink.files import write_file
 
 MOST_WORDS = 40
 SUGGESTIONS = 5
 FILLERS = frozenset({"a", "an", "the", "and", "or", "is", "are", "his", "her", "their"})
+VERB_ENDINGS = ("s", "ing", "ed")
 
-_MATCHES = (
-    "SELECT id, action FROM terms JOIN actions ON id = terms.rowid WHERE terms MATCH ? ORDER BY terms.rowid LIMIT ?"
-)
-_EVERYTHING = "SELECT id, action FROM actions ORDER BY id LIMIT ?"
+_MATCHES = """SELECT confidence, action FROM terms JOIN actions ON id = terms.rowid
+    WHERE terms MATCH :match AND confidence >= :least ORDER BY terms.rowid LIMIT :most"""
+_EVERYTHING = "SELECT confidence, action FROM actions WHERE confidence >= :least ORDER BY id LIMIT :most"
 
 
 def find(
@@ -37,7 +40,7 @@ def find(
     """The actions that have all the words of `query`, best first. `results` is a folder of one or many, or several.
 
     Words are read as subject, verb, object, so "Ada follows" leaves out "Ben follows Ada". Where no action reads
-    so, they may stand anywhere in it. An empty query finds whatever the filters allow.
+    so, they are taken for names and things. An empty query finds whatever the filters allow.
     """
     words = _query_words(query)
     wanted = {"{subject object}": person, "location": location, "{object detail}": object}
@@ -46,20 +49,17 @@ def find(
     folders = result_folders(results)
     if query.strip() and not words:
         return []
-    ordered: list[Action] = []
-    scattered: list[Action] = []
+    as_verb = [_in_order(words), *filters] if words else filters
+    as_nouns = [f"({_all_in('{subject object detail}', words)}) NOT ({_in_order(words)})", *filters] if words else []
+    # A bare "drink" may be the noun as well, where "drinks" and "Ada drinks" mean the verb.
+    is_bare = len(words) == 1 and not words[0].endswith(VERB_ENDINGS)
+    verbs, nouns = _Best(as_verb, min_confidence, limit), _Best(as_nouns, min_confidence, limit)
     for folder in folders:
         with searchable(folder) as index:
-            rows = _rows(index, [_in_order(words), *filters] if words else filters, limit)
-            ordered += _hits(rows, folder)
-            # A bare "drink" may be the noun as well, where "drinks" and "Ada drinks" mean the verb.
-            if words and (not ordered or [ordered[0].lemma] == words):
-                loose = _rows(index, [_all_in("{subject verb object detail}", words), *filters], limit and 2 * limit)
-                scattered += _hits({number: row for number, row in loose.items() if number not in rows}, folder)
-    if ordered and [ordered[0].lemma] != words:
-        scattered = []
-    hits = sorted(ordered, key=lambda hit: -hit.confidence) + sorted(scattered, key=lambda hit: -hit.confidence)
-    return [hit for hit in hits if hit.confidence >= min_confidence][:limit]
+            verbs.add(index, folder)
+            if words and (is_bare or not verbs.rows):
+                nouns.add(index, folder)
+    return (verbs.hits() + (nouns.hits() if is_bare or not verbs.rows else []))[:limit]
 
 
 def suggest(query: str, results: Folders) -> tuple[list[str], list[str]]:
@@ -70,14 +70,13 @@ def suggest(query: str, results: Folders) -> tuple[list[str], list[str]]:
     names: set[str] = set()
     for folder in result_folders(results):
         with searchable(folder) as index:
-            for action, _ in read_entries(index):
-                verbs.add(action.lemma)
-                names.update([action.subject] if action.by_person and action.subject else [])
+            for known, more in zip((verbs, names), read_summary(index), strict=True):
+                known.update(more)
 
     def distance(known: str) -> tuple[float, str]:
         return min((JaroWinkler.distance(word, known.lower()) for word in words), default=1.0), known
 
-    words = _query_words(query)
+    words = words_of(query)[:MOST_WORDS]
     return sorted(verbs, key=distance)[:SUGGESTIONS], sorted(names, key=distance)[:SUGGESTIONS]
 
 
@@ -85,18 +84,46 @@ def suggest(query: str, results: Folders) -> tuple[list[str], list[str]]:
 def searchable(folder: Path) -> Iterator[sqlite3.Connection]:
     """A result's index, made anew if it is missing or out of date."""
     if not (index := open_index(folder)):
-        from castlink.actions.indexing import index_actions
+        from castlink.actions.indexing import entries_of
         from castlink.result import load
 
-        index_actions(load(folder), folder)
-        index = open_index(folder)
-    if not index:
-        raise InputError(folder / INDEX_FILE, "the result is changing; search again when castlink has finished")
+        index = build_index(folder, entries_of(load(folder), folder))
+        if os.access(folder, os.W_OK):
+            write_file(folder / INDEX_FILE, index.serialize())
     try:
         with closing(index):
             yield index
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-        raise InputError(folder / INDEX_FILE, "this index is damaged; delete it and search again") from error
+        raise _damaged(folder) from error
+
+
+class _Best:
+    """The surest rows that meet all conditions, over one index after another. Only those kept are decoded."""
+
+    def __init__(self, conditions: Sequence[str], least: float, limit: int | None) -> None:
+        self._match = " AND ".join(f"({condition})" for condition in conditions)
+        self._least, self._limit = least, limit
+        self.rows: list[tuple[float, bytes, str]] = []
+
+    def add(self, index: sqlite3.Connection, folder: Path) -> None:
+        most = -1 if self._limit is None else min(self._limit, 2**31)
+        values = {"match": self._match, "least": self._least, "most": most}
+        source, rows = str(folder), index.execute(_MATCHES if self._match else _EVERYTHING, values)
+        self.rows += [(confidence, action, source) for confidence, action in rows]
+
+    def hits(self) -> list[Action]:
+        hits = []
+        for _, action, source in sorted(self.rows, key=itemgetter(0), reverse=True)[: self._limit]:
+            try:
+                hits.append(hit := decode_action(action))
+            except msgspec.DecodeError as error:
+                raise _damaged(Path(source)) from error
+            object.__setattr__(hit, "source", source)  # Copying thousands of hits would double the time of a search.
+        return hits
+
+
+def _damaged(folder: Path) -> InputError:
+    return InputError(folder / INDEX_FILE, "this index is damaged; delete it and search again")
 
 
 def _query_words(text: str) -> list[str]:
@@ -118,17 +145,3 @@ def _in_order(words: Sequence[str]) -> str:
         for place, verb in enumerate(words)
     )
     return " OR ".join(f"({' AND '.join(_all_in(*part) for part in parts if part[1])})" for parts in readings)
-
-
-def _rows(index: sqlite3.Connection, conditions: Sequence[str], limit: int | None) -> dict[int, bytes]:
-    most = -1 if limit is None else limit
-    if not conditions:
-        return dict(index.execute(_EVERYTHING, [most]))
-    return dict(index.execute(_MATCHES, [" AND ".join(f"({condition})" for condition in conditions), most]))
-
-
-def _hits(rows: dict[int, bytes], folder: Path) -> list[Action]:
-    source, hits = str(folder), list(map(decode_action, rows.values()))
-    for hit in hits:
-        object.__setattr__(hit, "source", source)  # Copying thousands of hits would double the time of a search.
-    return hits

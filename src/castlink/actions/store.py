@@ -16,41 +16,54 @@ from castlink.result import RESULT_FILE
 FORMAT = 1
 INDEX_FILE = "actions.sqlite"
 
+Entry = tuple[Action, Terms]
+
+_COLUMNS = ", ".join(Terms._fields)
 _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
-    CREATE TABLE made_from (result_size INTEGER);
-    CREATE TABLE actions (id INTEGER PRIMARY KEY, action BLOB);
-    CREATE VIRTUAL TABLE terms USING fts5({", ".join(Terms._fields)}, tokenize = 'ascii', columnsize = 0);
+    CREATE TABLE summary (result_size INTEGER, verbs TEXT, names TEXT);
+    CREATE TABLE actions (id INTEGER PRIMARY KEY, confidence REAL, action BLOB);
+    CREATE VIRTUAL TABLE terms USING fts5({_COLUMNS}, tokenize = 'ascii', columnsize = 0);
 """
 decode_action = msgspec.json.Decoder(Action).decode
 
 
-def write_index(folder: Path, entries: Sequence[tuple[Action, Terms]]) -> None:
+def build_index(folder: Path, entries: Sequence[Entry]) -> sqlite3.Connection:
+    """In memory."""
     ranked = list(enumerate(sorted(entries, key=lambda entry: -entry[0].confidence)))
-    with closing(sqlite3.connect(":memory:")) as index:
-        index.executescript(_SCHEMA)
-        index.execute("INSERT INTO made_from VALUES (?)", [_result_size(folder)])
-        index.executemany("INSERT INTO actions VALUES (?, ?)", [(n, msgspec.json.encode(a)) for n, (a, _) in ranked])
-        columns = ", ".join(Terms._fields)
-        rows = [(number, *terms) for number, (_, terms) in ranked]
-        index.executemany(f"INSERT INTO terms (rowid, {columns}) VALUES (?{', ?' * len(Terms._fields)})", rows)
-        index.commit()
+    verbs = sorted({action.lemma for action, _ in entries})
+    names = sorted({action.subject for action, _ in entries if action.by_person and action.subject})
+    index = sqlite3.connect(":memory:")
+    index.executescript(_SCHEMA)
+    index.execute(
+        "INSERT INTO summary VALUES (?, ?, ?)", [_result_size(folder), *map(msgspec.json.encode, (verbs, names))]
+    )
+    actions = [(number, action.confidence, msgspec.json.encode(action)) for number, (action, _) in ranked]
+    index.executemany("INSERT INTO actions VALUES (?, ?, ?)", actions)
+    terms = [(number, *terms) for number, (_, terms) in ranked]
+    index.executemany(f"INSERT INTO terms (rowid, {_COLUMNS}) VALUES (?{', ?' * len(Terms._fields)})", terms)
+    index.commit()
+    return index
+
+
+def write_index(folder: Path, entries: Sequence[Entry]) -> None:
+    with closing(build_index(folder, entries)) as index:
         write_file(folder / INDEX_FILE, index.serialize())
 
 
 def open_index(folder: Path) -> sqlite3.Connection | None:
     """None if the index is missing or damaged, or was made from another `names.json`."""
-    path = folder.absolute() / INDEX_FILE
     try:
         # An index is replaced whole and never changed, so it needs no locks.
-        index = sqlite3.connect(f"{path.as_uri()}?immutable=1&mode=ro", uri=True)
+        index = sqlite3.connect(f"{folder.absolute().as_uri()}/{INDEX_FILE}?immutable=1&mode=ro", uri=True)
     except sqlite3.OperationalError:
         return None
     try:
         if (version := index.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             index.close()
-            raise InputError(path, f"a newer castlink wrote this index (format {version}); upgrade to open it")
-        if index.execute("SELECT result_size FROM made_from").fetchone() == (_result_size(folder),):
+            cause = f"a newer castlink wrote this index (format {version}); upgrade to open it"
+            raise InputError(folder / INDEX_FILE, cause)
+        if index.execute("SELECT result_size FROM summary").fetchone() == (_result_size(folder),):
             return index
     except sqlite3.DatabaseError:
         pass
@@ -58,9 +71,15 @@ def open_index(folder: Path) -> sqlite3.Connection | None:
     return None
 
 
-def read_entries(index: sqlite3.Connection) -> list[tuple[Action, Terms]]:
+def read_entries(index: sqlite3.Connection) -> list[Entry]:
     rows = index.execute("SELECT action, terms.* FROM terms JOIN actions ON id = terms.rowid ORDER BY id")
     return [(decode_action(action), Terms(*terms)) for action, *terms in rows]
+
+
+def read_summary(index: sqlite3.Connection) -> tuple[list[str], list[str]]:
+    """The lemmas of its verbs, and the people who act."""
+    verbs, names = map(msgspec.json.decode, index.execute("SELECT verbs, names FROM summary").fetchone())
+    return verbs, names
 
 
 def _result_size(folder: Path) -> int:

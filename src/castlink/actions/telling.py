@@ -6,10 +6,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from castlink.actions.action import TrackId
-from castlink.actions.locations import is_slug
-from castlink.result import NamedMention, Passage, Result, TimedScript
+from castlink.actions.places import is_slug
+from castlink.result import NamedMention, Result, TimedScript
 from castlink.text.frames import Phrase, VerbFrame, find_frames
 from castlink.text.frames import vocabulary as v
 from castlink.text.frames.inflection import is_plural
@@ -17,6 +18,8 @@ from castlink.text.frames.inflection import is_plural
 PRONOUNS = v.SINGULAR_SUBJECTS | v.PLURAL_SUBJECTS | v.OBJECT_PRONOUNS | v.QUANTIFIERS
 LIGHT_VERBS = v.words("take give make do get")
 GROUP_CONFIDENCE = 0.8  # that "they" are the last who were named together
+PAIR_CONFIDENCE = 0.6  # that they are the only two people around
+TALK = 16  # passages in which to look for those two
 LONGEST_SENTENCE = 300  # characters shown
 
 # A correction changes names, never the grammar, so the review parses a script once.
@@ -36,6 +39,10 @@ class Party:
     @property
     def is_person(self) -> bool:
         return self.label is not None and self.label == self.person
+
+    @property
+    def is_many(self) -> bool:
+        return self.label == self.noun and is_plural(self.noun)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,12 +101,11 @@ class _Teller:
         thing = frame.object and self._party(frame.object)
         is_place = thing and frame.preposition not in (None, "at") and not thing.is_person
         shown = None if is_place else thing  # "walks to the door" has no object
-        begin, end = passage.span
-        for number, subject in enumerate(self._subjects(frame, passage)):
-            sentence = self._sentence(frame)
-            party = frame.subject or frame.object
+        (begin, end), sentence = passage.span, self._sentence(frame)
+        heads = [phrase.head[0] if phrase else 0 for phrase in (frame.subject, frame.object)]
+        for number, subject in enumerate(self._subjects(frame, index)):
             yield Told(
-                key=f"{frame.verb[0]}-{party.head[0] if party else 0}-{number}-{zlib.crc32(sentence.encode()):x}",
+                key="-".join(map(str, (frame.verb[0], *heads, number, zlib.crc32(sentence.encode())))),
                 passage=index,
                 progress=(frame.verb[0] - begin) / (end - begin),
                 lemma=frame.lemma,
@@ -110,25 +116,44 @@ class _Teller:
                 sentence=sentence,
                 detail=self._with_names(*frame.clause),
             )
-        if frame.object and thing and thing.label == thing.noun and not is_plural(thing.noun):
+        if frame.object and shown and shown.label == shown.noun and not is_plural(shown.noun):
             # The "look" of "takes a look" is no thing to be "it".
             is_light = frame.lemma in LIGHT_VERBS and self.script.text[frame.object.span[0]] in "aA"
-            self.thing = None if is_light else thing
+            self.thing = self.thing if is_light else shown
+        elif is_place and thing and not self.thing and thing.label == thing.noun and frame.preposition in ("to", "for"):
+            self.thing = thing  # "goes to the door and opens it"
         self.last, self.passage = frame, index
 
-    def _subjects(self, frame: VerbFrame, passage: Passage) -> list[Party | None]:
+    def _subjects(self, frame: VerbFrame, index: int) -> list[Party | None]:
         if frame.by_speaker:
-            return [Party(passage.speaker, person=passage.speaker)]
+            speaker = self.script.passages[index].speaker
+            return [Party(speaker, person=speaker)]
         if not frame.subject:
             return [None]
-        if frame.subject.word == "they" and len(self.group) > 1:
-            return [replace(one, confidence=one.confidence * GROUP_CONFIDENCE, track=None) for one in self.group]
+        if frame.subject.word == "they":
+            return [*self._they(frame.subject, index)] or [None]
         subject = self._party(frame.subject)
         if not (self.last and self.last.verb == frame.verb):
             self.group = []
-        if subject.is_person and subject.label not in [one.label for one in self.group]:
+        if (subject.is_person or subject.is_many) and subject.label not in [one.label for one in self.group]:
             self.group.append(subject)
         return [subject]
+
+    def _they(self, pronoun: Phrase, index: int) -> list[Party]:
+        """The last to act together; else the two whom the passage has named, or the two who are talking."""
+        if len(self.group) > 1 or any(one.is_many for one in self.group):
+            return [replace(one, confidence=one.confidence * GROUP_CONFIDENCE, track=None) for one in self.group]
+        if index == self.passage and self.last and self.last.object and is_plural(self.last.object.word):
+            return []  # "Ada pushes the doors, and they open."
+        begin = self.script.passages[index].span[0]
+        earlier = self.mentions[bisect_left(self.ends, begin + 1) : bisect_left(self.ends, pronoun.span[0] + 1)]
+        names = dict.fromkeys(mention.name for mention in earlier)
+        if len(names) < 2:
+            near = self.script.passages[max(index - TALK, 0) : index][::-1]
+            scene = takewhile(lambda one: one.type not in ("heading", "transition"), near)
+            names |= dict.fromkeys(one.speaker for one in scene if one.type == "speech")
+        is_pair = len(names) == 2 and None not in names
+        return [Party(name, person=name, confidence=PAIR_CONFIDENCE) for name in names] if is_pair else []
 
     def _party(self, phrase: Phrase) -> Party:
         noun = "" if phrase.word in PRONOUNS else phrase.word

@@ -38,10 +38,18 @@ def find(
 
     from castlink import actions
 
+    limit = limit or (None if as_json else TABLE_ROWS)
     found = actions.find(
-        query, results, person=person, location=location, object=thing, says=says, min_confidence=min_confidence
+        query,
+        results,
+        person=person,
+        location=location,
+        object=thing,
+        says=says,
+        min_confidence=min_confidence,
+        limit=limit and limit + 1,
     )
-    hits = found[: limit or (None if as_json else TABLE_ROWS)]
+    hits = found[:limit]
     if hits and clips:
         actions.write_clips(hits, clips)
         typer.echo(f"Wrote {clips}", err=True)
@@ -53,9 +61,9 @@ def find(
     elif hits:
         typer.echo(_table(hits))
     if not hits:
-        typer.echo(_no_hits(*actions.suggest(f"{query} {person or ''}", results)), err=True)
+        typer.echo(_no_hits(*actions.suggest(f"{query} {person or ''}", results)), err=as_json)
     elif len(found) > len(hits):
-        typer.echo(f"These are the best {len(hits)} of {len(found)}; --limit gives more.", err=True)
+        typer.echo(f"These are the best {len(hits)}; --limit gives more.", err=True)
 
 
 @app.command()
@@ -99,13 +107,17 @@ def _no_hits(verbs: Sequence[str], names: Sequence[str]) -> str:
 def _table(hits: "Sequence[Action]") -> str:
     import shutil
 
-    from castlink.actions.action import clock
+    from castlink.appearances import clock
 
+    sources = {hit.source: Path(hit.source).name for hit in hits}
+    if len(set(sources.values())) < len(sources):
+        sources = {source: source for source in sources}
     rows = [("Result", "Time", "Lasts", "Sure", "Action", "Location", "Script")]
     for hit in hits:
         when = clock(hit.start), f"{hit.span.duration:.1f} s", f"{hit.confidence:.0%}"
-        rows.append((hit.source, *when, hit.label, (hit.location or "")[:28], hit.text or f"(seen by {hit.origin})"))
-    first = 0 if len({hit.source for hit in hits}) > 1 else 1
+        told = hit.text or f"(seen by {hit.origin})"
+        rows.append((sources[hit.source], *when, hit.label, (hit.location or "")[:28], told))
+    first = 0 if len(sources) > 1 else 1
     shown = [column for column in range(first, len(rows[0])) if any(row[column] for row in rows[1:])]
     widths = {column: max(len(row[column]) for row in rows) for column in shown}
     widths[shown[-1]] = max(shutil.get_terminal_size((160, 0)).columns - sum(widths[c] + 2 for c in shown[:-1]), 30)

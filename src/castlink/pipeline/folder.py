@@ -55,7 +55,7 @@ def writing_to(out: Path, wait: float = 0.0) -> Iterator[None]:
 
 def _left_by_a_killed_run(out: Path) -> Iterator[Path]:
     """Only the scratch of our own files: an export may be writing into the folder right now."""
-    for name in {*RESULT_FILES, *SERIES_FILES}:
+    for name in {*RESULT_FILES, *SERIES_FILES, "actions.sqlite"}:
         yield from scratches_of(out / name)
     for folder in (CACHE_FOLDER, PORTRAITS_FOLDER):
         yield from (out / folder).glob(f"{SCRATCH_PREFIX}*")

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from castlink.actions.action import clock
 from castlink.actions.clips import filling
 from castlink.actions.dictionary import Dictionary, choose_examples, write_data_set
 from castlink.actions.folders import Folders
+from castlink.appearances import clock
 from castlink.errors import CastlinkError
 from castlink.files import StrPath, write_file
 from castlink.result import PAGE_FILE

@@ -19,7 +19,8 @@ def find_clauses(tokens: Tokens) -> list[Clause]:
         reading.clauses.append(clause)
     for clause, following in zip(reading.clauses, [*reading.clauses[1:], None], strict=False):
         if not clause.subjects and not clause.finite:  # "Smiling, she leaves."
-            clause.subjects = next((c.subjects for c in reading.clauses if c.finite and c.verb > clause.verb), [])
+            main = (other for other in reading.clauses if other.finite and not other.subordinate)
+            clause.subjects = next((other.subjects for other in main if other.verb > clause.verb), [])
         complete(reading, clause, following)
     for clause, following in pairwise(reading.clauses):
         share_object(reading, clause, following)

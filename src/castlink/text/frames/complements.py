@@ -25,11 +25,11 @@ def complete(reading: Reading, clause: Clause, following: Clause | None) -> None
         return
     if lemma == "let" and tokens.at(place).word == "go":
         clause.particle, place = "go", place + 1
-    elif _is_particle(reading, place, lemma):
+    elif tokens.at(place).word in ("open", "shut") or _is_particle(reading, place, lemma):
         clause.particle, place = tokens[place].word, place + 1
-    elif tokens.at(place).word in ("open", "shut") and place + 1 in reading.starting:
-        place += 1
     phrase = reading.starting.get(place)
+    if clause.particle == "open" and not phrase:  # In "throws open Ada's door", it has passed for an adjective.
+        phrase = reading.starting.get(place - 1)
     if phrase and phrase not in clause.subjects and _is_direct_object(reading, phrase, lemma, following):
         second = reading.starting.get(phrase.last + 1)
         if second and lemma in v.TWO_OBJECTS and _is_direct_object(reading, second, lemma, following):

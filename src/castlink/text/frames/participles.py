@@ -42,7 +42,8 @@ def _takes_participle(reading: Reading, phrase: Phrase, last: Clause | None) -> 
         return is_person or not _topic_before(reading, phrase.first)
     if tokens[last.verb].lemma in v.PERCEIVING | v.MENTAL and last.verb + 1 == phrase.first:
         return tokens[last.verb].lemma != "leave" or is_person
-    is_new = tokens[phrase.first].word in ("a", "an", "some", "two", "several") or tokens[phrase.last].plural
+    is_bare_plural = tokens[phrase.last].plural and tokens[phrase.first].word != "the"
+    is_new = tokens[phrase.first].word in ("a", "an", "some", "two", "several") or is_bare_plural
     is_place = tokens[last.verb].lemma in ("sit", "stand", "lie", "lean", "kneel") or opener.word in ("in", "into")
     is_place |= tokens[last.verb].kind == "be"
     return is_new and opener.kind != "verb" and not phrase.owner and not is_place

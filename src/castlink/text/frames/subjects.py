@@ -94,7 +94,9 @@ def _has_relative(reading: Reading, phrase: Phrase) -> bool:
 def _is_listed(reading: Reading, phrase: Phrase, clause: Clause) -> bool:
     """The "tie" of "A man in a suit and tie enters"."""
     joined = reading.tokens.at(phrase.first - 1).kind == "conjunction" and phrase.first - 2 in reading.ending
-    return joined and not reading.clauses and reading.tokens[clause.first].inflection == "s"
+    is_person = reading.tokens[phrase.last].kind == "name" and reading.tokens.at(phrase.first - 2).kind == "noun"
+    is_person &= joined and reading.is_free(reading.ending[phrase.first - 2])
+    return joined and not is_person and not reading.clauses and reading.tokens[clause.first].inflection == "s"
 
 
 def _partner(reading: Reading, clause: Clause, before: Token) -> Clause | None:
@@ -107,7 +109,7 @@ def _partner(reading: Reading, clause: Clause, before: Token) -> Clause | None:
             return alike[-1]
     finite = [other for other in reading.clauses if other.finite]
     if inflection == "s":
-        finite = [other for other in finite if tokens[other.first].inflection != "base"] or finite
+        finite = [other for other in finite if tokens[other.first].inflection not in ("base", "ed")] or finite
     main = [other for other in finite if not other.subordinate]
     closed = finite and any(token.kind == "comma" for token in tokens[finite[-1].verb : clause.first])
     return (main if main and closed else finite or reading.clauses or [None])[-1]

@@ -104,6 +104,8 @@ class _Marker:
             return True
         if takes_object or token.lean == 2 or (after.word.endswith("ly") and after.kind == "adverb"):
             return True
+        if self.aside and index == 1 and token.lean > 0 and self.tokens.at(index + 2).kind == "break":
+            return True  # "(checks watch)"
         if self.aside and index == 1 and after.kind in ("break", "particle") and token.word not in v.ADVERBIAL_NOUNS:
             return token.lean >= 0 or after.kind == "particle" or token.word not in lexicon()
         if token.lean == -2 or (after.inflection == "base" and after.lean > 0 and after.kind != "adjective"):
@@ -182,7 +184,11 @@ class _Marker:
             return before.lemma in v.ASPECTUAL | v.CEASING | v.GOING | {"try"} or takes_object
         if before.kind in ("preposition", "have"):
             return takes_object or (before.word in _BEFORE_GERUND and not modifies)
-        if after.finite or after.word == "of":
+        if (
+            after.finite
+            or after.word == "of"
+            or (token.word in v.OFTEN_NOUNS and before.kind == "name" and after.kind in JOINS)
+        ):
             return False
         if before.kind == "adjective" and self.tokens.at(index - 2).kind == "determiner":
             return takes_object

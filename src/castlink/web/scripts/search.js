@@ -22,8 +22,10 @@ function findActions(words) {
         has(action, ["verb", "object", "detail"], words.slice(place + 1)),
     );
   const ordered = data.actions.filter(readsInOrder);
-  if (ordered.length && ordered[0].lemma !== words.join(" ")) return ordered;
-  const anywhere = (action) => !readsInOrder(action) && has(action, ["subject", "verb", "object", "detail", "location"], words);
+  const isBare = words.length === 1 && !/(s|ing|ed)$/.test(words[0]);
+  if (ordered.length && !isBare) return ordered;
+  // The page has no filters, so a place may stand among the words.
+  const anywhere = (action) => !readsInOrder(action) && has(action, ["subject", "object", "detail", "location"], words);
   return [...ordered, ...data.actions.filter(anywhere)];
 }
 
