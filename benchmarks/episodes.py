@@ -1,14 +1,15 @@
 """The labelled episodes and clips, as the naming benchmarks and the fitting commands read them."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 
 import numpy as np
 
-from benchmarks import DATA, MODELS
+from benchmarks import DATA, MODELS, ROOT
 from castlink.cast import Cast, Person
+from castlink.evaluate.mentions import read_gold_mentions
 from castlink.evaluate.names import NameMatcher
-from castlink.evaluate.scores import mark_tracks
+from castlink.evaluate.scores import Marks, mark_tracks
 from castlink.models import Models
 from castlink.naming import rounding
 from castlink.pipeline.correcting import corrected
@@ -19,6 +20,7 @@ from castlink.span import Span
 from castlink.tables import read_table
 
 EPISODES = DATA / "episodes"
+TRACKS = ("tracks", "tracks-weak")
 CLIPS = {
     "friends-phone": ("video.mp4", "script.html", "subtitles.srt"),
     "angel-one": ("video.webm", "script.txt", "subtitles.vtt"),
@@ -85,3 +87,18 @@ def right_answers(name, episode):
 def track_marks(name, episode, beliefs):
     result = Result(tracks=rounding.named_tracks(episode, beliefs))
     return mark_tracks(result, EPISODES / name / "gold-tracks.csv", matcher())
+
+
+def joined(marks):
+    return Marks(*(np.concatenate([getattr(one, field.name) for one in marks]) for field in fields(Marks)))
+
+
+def true_mentions(name, episode):
+    """The model-labelled name of each subject mention that was found, by its index."""
+    labels = read_gold_mentions(ROOT / "benchmarks" / "labels" / f"{name}.csv")
+    return {
+        index: next((one for one in episode.cast.names if label.name and matcher().same(one, label.name)), None)
+        for index, mention in enumerate(episode.mentions)
+        for label in labels
+        if mention.span[0] < label.span[1] and label.span[0] < mention.span[1]
+    }

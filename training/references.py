@@ -1,9 +1,9 @@
 """Fit the classifier of spoken names, and score it on the development set: `python -m training.references`.
 
 The mentions are labelled by Emory NLP (Chen and Choi 2016; Zhou and Choi 2018) with whom they mean, and a name's
-person is derived from that. It is the first if it means its speaker. It is the second if it means the speaker just before
-or after, whom nobody calls "he" or "she" within two turns. It is the third if it means somebody who neither speaks in
-the scene nor is called "you" in it. Other names could be either, and are left out.
+person is derived from that. It is the first if it means its speaker. It is the second if it means the speaker just
+before or after, whom nobody calls "he" or "she" within two turns. It is the third if it means somebody who neither
+speaks in the scene nor is called "you" in it. Other names could be either, and are left out.
 """
 
 import gzip
@@ -113,9 +113,8 @@ def main():
     labels = np.array([label for _, _, label in held_out])
     guesses = np.array([person_probabilities(words, place, place + 1) for words, place, _ in held_out])
     for label, person in enumerate(PERSONS):
-        print(
-            f"{person}: {(labels == label).sum()} names, recall {(guesses.argmax(axis=1) == label)[labels == label].mean():.1%}"
-        )
+        recalled = guesses[labels == label].argmax(axis=1) == label
+        print(f"{person}: {len(recalled)} names, recall {recalled.mean():.1%}")
     others = labels > 0
     print(f"second against third: {(guesses[others, 1:].argmax(axis=1) + 1 == labels[others]).mean():.1%}")
 

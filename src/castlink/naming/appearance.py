@@ -83,15 +83,21 @@ class Appearance:
         return own, products - shares * own, np.maximum(sums_squared, 0)
 
     def sameness(self, members: Matrix) -> Matrix:
-        """Log-odds, by looks alone, that each two clusters are one person: (k, k)."""
+        """Log-odds, by looks alone, that each two clusters are one person: (k, k).
+
+        A short mean is a mixed cluster's. Taken as it is, it would be near everybody, and each merger would bring more.
+        """
         shares = members * self.weights[:, None]
         sizes = shares.sum(axis=0) + 1e-9
         precision = 1 / (1 / sizes + CLUSTER_BIAS * self.spread)
-        sums = (shares.T @ self.faces) * (precision / sizes)[:, None]
+        means = shares.T @ self.faces / sizes[:, None]
+        shortness = self.dimensions * (self.spread + 1 / sizes) / (np.square(means).sum(axis=1) + 1e-9)
+        sums = means * (precision * np.sqrt(np.maximum(shortness, 1)))[:, None]
         products = sums @ sums.T
         alone = self._log_evidence(products.diagonal(), precision)
         joint = products.diagonal()[:, None] + 2 * products + products.diagonal()
-        return self._log_evidence(joint, precision[:, None] + precision) - alone[:, None] - alone
+        prior = -np.log(max(len(sizes), 1))  # Among more clusters, more are alike by chance.
+        return prior + self._log_evidence(joint, precision[:, None] + precision) - alone[:, None] - alone
 
     def _log_evidence(self, sums_squared: Matrix, precision: Matrix) -> Matrix:
         d = self.dimensions

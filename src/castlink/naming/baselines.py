@@ -39,7 +39,7 @@ class Random:
 class Cour:
     """A classifier trained by the convex ambiguous-label loss of Cour, Sapp, Jordan and Taskar (2009)."""
 
-    margin: float = CANDIDATE_MARGIN
+    margin: float = 0.0  # `python -m training.published` chose these
     penalty: float = 1.0
     coreference: str = "sieve"
 
@@ -54,5 +54,5 @@ class Cour:
             model = minimise_loss(
                 faces[labelled], offered[labelled], loss="proposed", psi="logistic", penalty=self.penalty
             )
-            tracks = softmax(model.scores(faces))
+            tracks = softmax(model.scores(faces).astype(float))
         yield Beliefs(tracks, MentionBlock(episode, self.coreference).solve()[0])

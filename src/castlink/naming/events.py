@@ -29,7 +29,7 @@ class Event:
 
     def features(self, members: Matrix) -> Matrix:
         """(n_cues, n_lines, k), given each track's share in each cluster."""
-        return np.array([np.minimum(claims.bags @ members, 1) for claims in self.evidence])
+        return np.array([np.sqrt(np.minimum(claims.bags @ members, 1)) for claims in self.evidence])
 
     def scores(self, members: Matrix) -> Matrix:
         """Log-odds of each name for each cluster: (k, n_names + 1), with zeros for NULL."""

@@ -172,7 +172,8 @@ class Identities:
             shares = grown.astype(float)
             gain = self._appearance.likeness(shares) + self._ties @ shares - np.maximum(fit, 0)[:, None]
             grown = seeds | (gain > 0) & self._appearance.resembles(shares)
-        left, born = np.ones((len(fit), 1)), []
+        left = np.ones((len(fit), 1))
+        born: list[Matrix] = []
         for seed, cluster in zip(worst, grown.T, strict=True):
             if left[seed] and len(born) < BIRTHS and (cluster := cluster[:, None] * left).sum() > 1:
                 born.append(cluster)

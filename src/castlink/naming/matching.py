@@ -29,7 +29,7 @@ def name_marginals(scores: Matrix, sharing: Matrix) -> Matrix:
     for sweep in range(SWEEPS):
         for cluster in range(n_clusters):
             cells, weights = (chains * (null + 1) + names).ravel(), np.tile(sharing[cluster], CHAINS)
-            odds = np.bincount(cells, weights, CHAINS * (null + 1)).reshape(CHAINS, -1)
+            odds = np.bincount(cells, weights, CHAINS * (null + 1)).reshape(CHAINS, -1).astype(float, copy=False)
             odds[:, null] = 0
             odds += scores[cluster]
             names[:, cluster] = (odds + random.gumbel(size=odds.shape)).argmax(axis=1)

@@ -7,13 +7,11 @@ from scipy import sparse
 
 from castlink.dialogue import Line
 from castlink.naming.cues.references import persons, replies
-from castlink.naming.cues.speech import mouth_activity, nearness
+from castlink.naming.cues.speech import nearness, speaking_chances
 from castlink.naming.episode import SURE_LINE, Episode, Matrix
 from castlink.naming.trust import softmax
 
 LEAST_CONFIDENCE = 0.5
-# Odds that a face in view speaks, against someone out of view. Chosen on the development episodes, without scripts.
-IN_VIEW, MOUTH_WEIGHT, SIZE_WEIGHT = 4.0, 2.0, 1.0
 COMPANY_REACH = 10.0  # seconds within which a speaker out of view is likely to be seen
 SELF_ODDS, REPLY_ODDS, NAMED_ODDS = 4.0, 1.2, -3.0  # log-odds for each sure reference
 VOICE_PURITY = 0.85  # the share of a voice's lines that are one person's
@@ -59,17 +57,9 @@ def _text_beliefs(episode: Episode) -> Matrix:
 
 def _face_beliefs(episode: Episode, tracks: Matrix) -> Matrix:
     """The speaker is one of the faces in view, by mouth and size, or else somebody who is seen around that time."""
-    lines = episode.dialogue.lines
-    seen = episode.overlaps(lines).tocoo()
-    lengths = np.array([max(line.end - line.start, 0.1) for line in lines])
-    activity = mouth_activity(episode)[seen.row, seen.col] if seen.nnz else np.zeros(0)
-    size = episode.boxes[seen.col, 3] / max(np.median(episode.boxes[:, 3]), 1e-6)
-    seen.data = (
-        IN_VIEW * seen.data / lengths[seen.row] * np.exp(MOUTH_WEIGHT * activity) * np.minimum(size, 1.5) ** SIZE_WEIGHT
-    )
-    company = np.minimum(nearness(episode, lines, COMPANY_REACH) @ tracks, 1) + 0.5 / tracks.shape[1]
-    beliefs = seen.tocsr() @ tracks + company / company.sum(axis=1, keepdims=True)
-    return beliefs / beliefs.sum(axis=1, keepdims=True)
+    speaking = speaking_chances(episode)
+    company = np.minimum(nearness(episode, episode.dialogue.lines, COMPANY_REACH) @ tracks, 1) + 0.5 / tracks.shape[1]
+    return speaking @ tracks + (1 - speaking.sum(axis=1))[:, None] * company / company.sum(axis=1, keepdims=True)
 
 
 def _voice_odds(lines: tuple[Line, ...], beliefs: Matrix) -> Matrix:

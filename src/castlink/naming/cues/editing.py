@@ -34,7 +34,8 @@ def cuts(episode: Episode) -> Iterator[Evidence]:
     """Shot and reverse shot: a cut goes to someone else, and a later one returns to the same face in its place."""
     pairs = episode.overlaps(episode.spans, THREAD_REACH).tocoo()
     gaps = episode.starts[pairs.col] - episode.ends[pairs.row]
-    later = (gaps > -TOGETHER) & (pairs.row < pairs.col)
+    scenes = np.searchsorted([scene.start for scene in episode.dialogue.scenes], (episode.starts + episode.ends) / 2)
+    later = (gaps > -TOGETHER) & (pairs.row < pairs.col) & (scenes[pairs.row] == scenes[pairs.col])
     first, second, gaps = pairs.row[later], pairs.col[later], gaps[later]
     last_boxes = np.array([track.boxes[-1] for track in episode.tracks])
     first_boxes = np.array([track.boxes[0] for track in episode.tracks])

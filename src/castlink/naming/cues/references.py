@@ -6,13 +6,14 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from castlink.naming.cues.speech import REPLY_GAP, mouth_activity, prominence
+from castlink.dialogue import Line
+from castlink.naming.cues.speech import REPLY_GAP, nearness, speaking_chances
 from castlink.naming.episode import Episode, Matrix
 from castlink.naming.evidence import Evidence
 from castlink.span import Span
 
 REACTION = 1.5  # seconds after a line in which the editor shows whom it was said to
-NEAR, AROUND = 5.0, 30.0  # seconds
+NEAR, AROUND = 5.0, 25.0  # seconds
 
 
 def references(episode: Episode) -> Iterator[Evidence]:
@@ -20,21 +21,18 @@ def references(episode: Episode) -> Iterator[Evidence]:
     lines = episode.dialogue.lines
     if not episode.dialogue.references:
         return
-    moving, largest, following = mouth_activity(episode).maximum(0), prominence(episode), next_lines(episode)
-    talking = sparse.csr_array(episode.overlaps(lines, 2 * NEAR).sign().multiply(moving.sum(axis=0))) - moving
+    speaking = speaking_chances(episode)
     bags = {
-        "moving mouth": moving,
-        "largest face": largest,
-        "mouth moves next": following @ moving,
-        "largest face next": following @ largest,
-        "mouth moved before": following.T @ moving,
-        "talks near": talking,
+        "speaks": speaking,
+        "speaks near": _shares(_other_lines(lines, NEAR) @ speaking),
+        "speaks around": _other_lines(lines, AROUND) @ speaking,
         "seen just after": episode.overlaps([Span(line.end, line.end + REACTION) for line in lines]),
-        "seen near": episode.overlaps(lines, NEAR),
-        "seen around": episode.overlaps(lines, AROUND) / 2,
+        "seen soon after": episode.overlaps([Span(line.end, line.end + NEAR) for line in lines]),
+        "shown near": _screen_shares(episode, NEAR),
+        "shown around": _screen_shares(episode, AROUND),
     }
     first, second, third = persons(episode)
-    for cue in ("moving mouth", "largest face", "seen near"):
+    for cue in ("speaks", "shown near"):
         yield Evidence(f"names themselves: {cue}", bags[cue], first, event="names themselves")
     for event, names in {"called by name": second, "talked about": third}.items():
         yield from (Evidence(f"{event}: {cue}", bag, names, event=event) for cue, bag in bags.items())
@@ -61,3 +59,21 @@ def next_lines(episode: Episode) -> sparse.csr_array:
     lines = episode.dialogue.lines
     close = np.flatnonzero([after.start - before.end < REPLY_GAP for before, after in pairwise(lines)])
     return sparse.csr_array((np.ones(len(close)), (close, close + 1)), (len(lines), len(lines)))
+
+
+def _other_lines(lines: tuple[Line, ...], reach: float) -> sparse.csr_array:
+    """exp(-seconds between each two lines / reach), over the few lines on either side: (n_lines, n_lines)."""
+    middles = np.array([(line.start + line.end) / 2 for line in lines])
+    offsets = range(1, min(int(reach) + 1, len(lines)))
+    weights = [np.exp(-abs(middles[offset:] - middles[:-offset]) / reach) for offset in offsets]
+    later = sparse.diags_array([np.zeros(len(lines)), *weights], offsets=[0, *offsets])
+    return sparse.csr_array(later + later.T)
+
+
+def _screen_shares(episode: Episode, reach: float) -> sparse.csr_array:
+    shown = (episode.ends - episode.starts) * episode.boxes[:, 3]
+    return _shares(nearness(episode, episode.dialogue.lines, reach).multiply(shown))
+
+
+def _shares(rows: sparse.csr_array) -> sparse.csr_array:
+    return sparse.csr_array(rows.multiply(1 / (rows.sum(axis=1) + 0.1)[:, None]))

@@ -15,6 +15,10 @@ from castlink.span import Span
 REPLY_GAP = 6.0  # seconds of silence after which the next speaker is no longer answering
 CONVERSATION_REACH = 30.0  # seconds over which a line's pull fades
 MOUTH_SAMPLES = 4  # fewer than this make a mouth's motion half as telling
+# The cues' weights are fitted on another tracker's lip motion. castlink's own measure sets speakers and listeners about
+# twice as many standard deviations apart (`python -m benchmarks.clips mouths`).
+OWN_MOUTHS = 2.0
+IN_VIEW, MOUTH_WEIGHT = 4.0, 2.0  # odds that a face in view speaks, against someone out of view; nats for its mouth
 
 
 def speeches(episode: Episode) -> Iterator[Evidence]:
@@ -30,10 +34,8 @@ def speakers(episode: Episode) -> Iterator[Evidence]:
     lines = episode.dialogue.lines
     names, shares = speaker_rows(episode), episode.shares(lines)
     yield Evidence("speaking", shares, names)
-    lengths = np.array([max(line.end - line.start, 0.1) for line in lines])
-    yield Evidence(
-        "seen through the line", sparse.csr_array(episode.overlaps(lines).multiply(1 / lengths[:, None])), names
-    )
+    through = episode.overlaps(lines).multiply(1 / _lengths(episode)[:, None])
+    yield Evidence("seen through the line", sparse.csr_array(through), names)
     yield Evidence("largest face", prominence(episode), names)
     off_screen = episode.name_rows([line.speaker if line.off_screen else None for line in lines])
     yield Evidence("off screen", shares, off_screen, absent=True)
@@ -49,8 +51,8 @@ def mouths(episode: Episode) -> Iterator[Evidence]:
 def listeners(episode: Episode) -> Iterator[Evidence]:
     """Whoever spoke last, or answers next, is being talked to, and is shown listening."""
     lines = episode.dialogue.lines
-    partners = sum(episode.name_rows([other and other.speaker for other in side], 0.5) for side in partners_of(lines))
-    yield Evidence("spoken to", episode.shares(lines), np.asarray(partners))
+    before, after = ([other.speaker if other else None for other in side] for side in partners_of(lines))
+    yield Evidence("spoken to", episode.shares(lines), episode.name_rows(before, 0.5) + episode.name_rows(after, 0.5))
 
 
 def conversations(episode: Episode) -> Iterator[Evidence]:
@@ -76,9 +78,22 @@ def prominence(episode: Episode) -> sparse.csr_array:
     return sparse.csr_array(areas.multiply(1 / np.maximum(areas.sum(axis=1), 1e-9)[:, None]))
 
 
+def speaking_chances(episode: Episode) -> sparse.csr_array:
+    """The chance that each track speaks each line, by its mouth and size alone: (n_lines, n_tracks)."""
+    seen = episode.overlaps(episode.dialogue.lines).tocoo()
+    activity = mouth_activity(episode)[seen.row, seen.col] if seen.nnz else np.zeros(0)
+    size = np.minimum(episode.boxes[seen.col, 3] / max(np.median(episode.boxes[:, 3]), 1e-6), 1.5)
+    seen.data *= IN_VIEW / _lengths(episode)[seen.row] * np.exp(MOUTH_WEIGHT * activity) * size
+    return sparse.csr_array(seen.multiply(1 / (1 + seen.sum(axis=1))[:, None]))
+
+
+def _lengths(episode: Episode) -> Matrix:
+    return np.array([max(line.end - line.start, 0.1) for line in episode.dialogue.lines])
+
+
 @lru_cache(maxsize=1)  # several cues ask for it in turn
 def mouth_activity(episode: Episode) -> sparse.csr_array:
-    """From -1 (still) to 1 (talking) for each line and track. Ranks make it free of the tracker's unit."""
+    """Below zero for still and above for talking, for each line and track. Ranks make it free of the tracker's unit."""
     lines = episode.dialogue.lines
     pairs = episode.overlaps(lines).tocoo()
     motion, samples = np.zeros(pairs.nnz), np.zeros(pairs.nnz)
@@ -91,7 +106,7 @@ def mouth_activity(episode: Episode) -> sparse.csr_array:
     measured = np.sort(motion[samples > 0])
     rank = (measured.searchsorted(motion) + measured.searchsorted(motion, side="right")) / max(len(measured), 1) - 1
     pairs.data = rank * np.sqrt(np.minimum(pairs.data, 2)) * samples / (samples + MOUTH_SAMPLES)
-    return pairs.tocsr()
+    return pairs.tocsr() * (OWN_MOUTHS if episode.footage.shots else 1.0)
 
 
 def partners_of(lines: tuple[Line, ...]) -> tuple[list[Line | None], list[Line | None]]:

@@ -60,8 +60,8 @@ def discover_cast(lines: Sequence[list[str]], spelling: Spelling) -> Cast:
 
     present = {name: sum(found) for name, found in uses.items() if _is_present(name, found)}
     for name in sorted(present, key=len):
-        if longer := [other for other in present if _is_nickname(name, other) or name in aliases[other]]:
-            aliases[max(longer, key=present.__getitem__)].add(name)
+        if proper := [other for other in present if _is_nickname(name, other) or name in aliases[other]]:
+            aliases[max(proper, key=present.__getitem__)].add(name)
             del present[name]
     names = sorted(present, key=lambda name: -present[name])
     return Cast(tuple(Person(name, tuple(sorted(aliases[name])), gender_of_name(name)) for name in names))
@@ -72,5 +72,12 @@ def _is_present(name: str, uses: list[float]) -> bool:
     return sum(uses) >= max(LEAST_PRESENCE if plain else LEAST_PRESENCE_OF_ODD, LEAST_SHARE * len(uses))
 
 
-def _is_nickname(short: str, full: str) -> bool:
-    return NICKNAME_LETTERS <= len(short) < len(full) and " " not in full and full.startswith(short)
+def _is_nickname(nickname: str, name: str) -> bool:
+    """A name is cut short, as in "Mari", or made fond, as in "Mikey"."""
+    if " " in name or min(len(nickname), len(name)) < NICKNAME_LETTERS or _is_fond(name, nickname):
+        return False
+    return _is_fond(nickname, name) or (len(nickname) < len(name) and name.startswith(nickname))
+
+
+def _is_fond(nickname: str, name: str) -> bool:
+    return nickname in (f"{name}y", f"{name}ie") and name.lower() in first_names()

@@ -17,7 +17,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 PERSONS = ("first", "second", "third")
 NAME = "<name>"
 
-_TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|'(?:s|m|re|ll|ve|d|t)\b|\.{2,}|-{2,}|[.,!?:]")
+_TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|'(?:s|m|re|ll|ve|d|t)\b|\.{2,}|-{2,}|[.,!?:]", re.IGNORECASE)
 _TITLE_STOP = re.compile(r"\b(mrs?|ms|dr|prof|sgt|lt|col|capt|st) ?\.", re.IGNORECASE)
 _PLAIN = str.maketrans({"’": "'", "…": "...", "—": "--", "–": "--"})
 _PAUSES = {",": ",", ":": ",", "--": "pause", "...": "pause", "..": "pause", ".": "stop", "!": "stop", "?": "stop"}
