@@ -1,7 +1,11 @@
-"""Time and memory on looped copies of a real clip, beside the peers. Needs ffmpeg and a Unix.
+"""Time and memory of `castlink name` on looped copies of a real clip. Needs ffmpeg, scenedetect and a Unix.
 
-python -m benchmarks.video_speed episode        five minutes of 720p, against PySceneDetect and every-frame faces
-python -m benchmarks.video_speed film [MINUTES] 1080p, two hours by default, against ffmpeg's decoding
+python -m benchmarks.video_speed episode          five minutes of 720p, against PySceneDetect
+python -m benchmarks.video_speed frames           YuNet and SFace on every frame of the same
+python -m benchmarks.video_speed film [MINUTES]   1080p, two hours by default, against ffmpeg's decoding
+python -m benchmarks.video_speed 4k               half a minute of 2160p, likewise
+python -m benchmarks.video_speed crowd            half a minute of 1080p with sixteen copies of the picture, likewise
+python -m benchmarks.video_speed memory           five minutes and an hour of 360p
 """
 
 import os
@@ -13,18 +17,12 @@ from pathlib import Path
 
 import pysubs2
 
-from benchmarks import DATA, MODELS
+from benchmarks import MODELS
+from benchmarks.whole_job import ffmpeg, files_of
 
-CLIP = DATA / "clips" / "friends-phone"
+VIDEO, SCRIPT, SUBTITLES = files_of("friends-phone")
 CLIP_SECONDS = 29.363
-FFMPEG = ["ffmpeg", "-v", "error", "-y"]
 PEER_STEP = 8  # the every-frame peer is timed on one frame in this many of the clip, and scaled up
-ANALYSE = """
-import sys
-from castlink import video
-from castlink.models import Models
-video.analyse(sys.argv[1], video.face_models(Models.at(sys.argv[2], download=False)))
-"""
 
 
 def measure(label, command):
@@ -35,19 +33,24 @@ def measure(label, command):
     if status:
         sys.exit(f"{label} failed: {command}")
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(
-        f"{label:28} {seconds:6.1f} s, {usage.ru_utime + usage.ru_stime:6.1f} s of CPU, {megabytes:5.0f} MB", flush=True
-    )
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{label:28} {seconds:6.1f} s, {cpu:6.1f} s of CPU, {megabytes:5.0f} MB", flush=True)
     return seconds
 
 
-def looped(source, copies, folder):
-    """The video played `copies` times, with subtitles to match."""
-    video, subtitles = folder / "looped.mp4", folder / "looped.srt"
-    subprocess.run([*FFMPEG, "-stream_loop", str(copies - 1), "-i", source, "-c", "copy", video], check=True)
+def filtered(filters, folder):
+    return ffmpeg(VIDEO, f"-filter_complex {filters} -preset veryfast -crf 20 -c:a copy", folder / "source.mp4")
+
+
+def looped(source, minutes, folder):
+    """The video played over and over, with subtitles to match."""
+    video, subtitles = folder / f"{minutes}.mp4", folder / f"{minutes}.srt"
+    copies = round(float(minutes) * 60 / CLIP_SECONDS)
+    loop = ["-stream_loop", str(copies - 1), "-i", source, "-c", "copy", video]
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *loop], check=True)
     cues = pysubs2.SSAFile()
     for copy in range(copies):
-        again = pysubs2.load(str(CLIP / "subtitles.srt"))
+        again = pysubs2.load(str(SUBTITLES))
         again.shift(s=copy * CLIP_SECONDS)
         cues.extend(again)
     cues.save(str(subtitles))
@@ -55,23 +58,33 @@ def looped(source, copies, folder):
 
 
 def whole_job(video, subtitles):
-    inputs = [video, "--script", CLIP / "script.html", "--subtitles", subtitles, "--models", MODELS]
-    return measure("castlink name", [sys.executable, "-m", "castlink", "name", *inputs, "-o", video.parent / "out"])
+    with tempfile.TemporaryDirectory() as out:
+        inputs = [video, "--script", SCRIPT, "--subtitles", subtitles, "--models", MODELS]
+        return measure("castlink name", [sys.executable, "-m", "castlink", "name", *inputs, "-o", out])
 
 
-def video_stage(video):
-    return measure("castlink, video stage only", [sys.executable, "-c", ANALYSE, video, MODELS])
+def against_ffmpeg(video, subtitles):
+    ours = whole_job(video, subtitles)
+    decoding = measure("ffmpeg, decoding only", ["ffmpeg", "-v", "error", "-i", video, "-f", "null", "-"])
+    print(f"{ours / decoding:.2f} of ffmpeg's time")
 
 
-def every_frame_seconds():
-    """What OpenCV's YuNet, at half size, and SFace take for the clip's frames, leaving out their decoding."""
+def episode(folder):
+    video, subtitles = looped(VIDEO, 5, folder)
+    ours = whole_job(video, subtitles)
+    shots = measure("PySceneDetect", ["scenedetect", "-i", video, "-o", folder, "detect-adaptive"])
+    print(f"{ours / shots:.2f} of PySceneDetect's time")
+
+
+def frames(_folder):
+    """What OpenCV's YuNet, at half size, and SFace take for the frames, leaving out their decoding."""
     import cv2
 
     from castlink.video.recognisers import SFACE, YUNET
 
     detector = cv2.FaceDetectorYN.create(str(MODELS / YUNET.filename), "", (640, 360), 0.7)
     recogniser = cv2.FaceRecognizerSF.create(str(MODELS / SFACE.filename), "")
-    capture, seconds = cv2.VideoCapture(str(CLIP / "video.mp4")), 0.0
+    capture, seconds = cv2.VideoCapture(str(VIDEO)), 0.0
     while all(capture.grab() for _ in range(PEER_STEP)):
         frame = cv2.resize(capture.retrieve()[1], (640, 360))
         start = time.perf_counter()
@@ -79,32 +92,30 @@ def every_frame_seconds():
         for face in [] if faces is None else faces:
             recogniser.feature(recogniser.alignCrop(frame, face))
         seconds += time.perf_counter() - start
-    return seconds * PEER_STEP
-
-
-def episode(folder):
-    copies = 10
-    video, subtitles = looped(CLIP / "video.mp4", copies, folder)
-    ours = {"video stage": video_stage(video), "whole job": whole_job(video, subtitles)}
-    shots = measure("PySceneDetect", [sys.executable, "-m", "scenedetect", "-i", video, "detect-adaptive"])
-    faces = every_frame_seconds() * copies
-    print(f"{'YuNet and SFace, every frame':28} {faces:6.1f} s")
-    for job, seconds in ours.items():
-        print(f"{job}: {seconds / shots:.2f} of PySceneDetect's time, {faces / seconds:.1f} times every-frame speed")
+    print(f"YuNet and SFace on every frame of five minutes: {seconds * PEER_STEP * 10:.0f} s")
 
 
 def film(folder, minutes=120):
-    source = folder / "1080p.mp4"
-    encoding = ["-vf", "scale=1920:1080", "-preset", "veryfast", "-crf", "20", "-c:a", "copy"]
-    subprocess.run([*FFMPEG, "-i", CLIP / "video.mp4", *encoding, source], check=True)
-    video, subtitles = looped(source, round(float(minutes) * 60 / CLIP_SECONDS), folder)
-    ours = {"video stage": video_stage(video), "whole job": whole_job(video, subtitles)}
-    decoding = measure("ffmpeg, decoding only", [*FFMPEG, "-i", video, "-f", "null", "-"])
-    for job, seconds in ours.items():
-        print(f"{job}: {seconds / decoding:.2f} of ffmpeg's time")
+    against_ffmpeg(*looped(filtered("scale=1920:1080", folder), minutes, folder))
+
+
+def four_k(folder):
+    against_ffmpeg(filtered("scale=3840:2160", folder), SUBTITLES)
+
+
+def crowd(folder):
+    tiles = "scale=480:270,split=4,hstack=4,split=4,vstack=4"
+    against_ffmpeg(filtered(tiles, folder), SUBTITLES)
+
+
+def memory(folder):
+    source = filtered("scale=640:360", folder)
+    for minutes in (5, 60):
+        whole_job(*looped(source, minutes, folder))
 
 
 if __name__ == "__main__":
     which, *arguments = sys.argv[1:] or ["episode"]
+    jobs = {"episode": episode, "frames": frames, "film": film, "4k": four_k, "crowd": crowd, "memory": memory}
     with tempfile.TemporaryDirectory() as scratch:
-        {"episode": episode, "film": film}[which](Path(scratch), *arguments)
+        jobs[which](Path(scratch), *arguments)

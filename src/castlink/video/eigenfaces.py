@@ -16,6 +16,7 @@ FACE_AREA = np.s_[14:, 23:89]  # brow to chin in a registered face, 2 wide to 3 
 FACE_SIZE = (16, 24)
 FACE_LENGTH = FACE_SIZE[0] // 2 * FACE_SIZE[1]
 EIGENFACES = 50
+VIEWS = 8
 FACE_WEIGHT, SKIN_WEIGHT = 0.7, 0.7  # beside 1 for hair and for clothes
 
 # Colours are binned by log brightness, log(red / green) and log(green / blue), the last two blind to the light's level.
@@ -30,7 +31,8 @@ CHEST = np.tile(np.exp(-(np.linspace(-2, 2, CLOTHES) ** 2) / 2), (CLOTHES, 1))
 
 
 class Eigenfaces:
-    views = 8
+    def views(self, seconds: float, quality: float) -> int:
+        return VIEWS
 
     def describe(self, face: Face) -> Embedding:
         grey = cv2.cvtColor(face.registered()[FACE_AREA], cv2.COLOR_RGB2GRAY)

@@ -80,7 +80,8 @@ class Detector(Protocol):
 
 
 class Embedder(Protocol):
-    views: int  # how many of a track's faces are worth describing
+    def views(self, seconds: float, quality: float) -> int:
+        """How many faces are worth describing, in a track of this length whose best has this quality."""
 
     def describe(self, face: Face) -> Embedding: ...
 

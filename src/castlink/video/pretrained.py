@@ -17,6 +17,8 @@ STRIDES = (8, 16, 32)
 FAINTEST = 0.4  # a score low enough for profiles; the tracker sorts out what else it lets in
 EVEN_ODDS = 0.66  # the score at which a detection is as often false as true
 SAME_FACE = 0.3  # intersection over union
+MOST_VIEWS = 3
+CLEAR_VIEW = 1.0  # the quality of a sure, nearly frontal face of full size
 LARGE_FACE, REDUCTION = 52, 5 / 9  # pixels high; and the scale at which such a face is still well found
 
 
@@ -76,10 +78,12 @@ def _logit(probability: float) -> float:
 
 
 class SFace:
-    views = 3
-
     def __init__(self, path: Path) -> None:
         self._network = _load(path)
+
+    def views(self, seconds: float, quality: float) -> int:
+        """A second view is worth its cost after 1 s and a third after 4 s, but a clear one does the work of two."""
+        return int(np.clip(1 + int(np.sqrt(seconds)) - (quality > CLEAR_VIEW), 1, MOST_VIEWS))
 
     def describe(self, face: Face) -> Embedding:
         (vector,) = self._network(face.registered().transpose(2, 0, 1).astype(np.float32, order="C")).values()

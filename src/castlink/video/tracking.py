@@ -67,7 +67,7 @@ def make_track(trail: Trail, samples: Sequence[Sample], embedder: Embedder) -> T
     low, high = boxes[:, :2].clip(0, 1), (boxes[:, :2] + boxes[:, 2:]).clip(0, 1)
     faces = [trail.faces[index] for index in sorted(trail.faces)]
     qualities = np.array([face.quality for face in faces])
-    views = min(embedder.views, 1 + int(np.sqrt(times[-1] - times[0])))  # a second after 1 s, a third after 4 s
+    views = embedder.views(times[-1] - times[0], qualities.max())
     return Track(
         id=0,
         times=times,
