@@ -11,6 +11,7 @@ MODELS = ROOT / ".models"
 # Constants are chosen on the development episodes; the others are only reported.
 DEVELOPMENT_EPISODES = ("bbt-s01e01", "bbt-s01e03", "buffy-s05e01", "buffy-s05e04")
 HELD_OUT_EPISODES = ("bbt-s01e02", "bbt-s01e04", "buffy-s05e03", "buffy-s05e05")
+HALVES = {"development": DEVELOPMENT_EPISODES, "held out": HELD_OUT_EPISODES}
 
 
 def print_table(header, rows):

@@ -1,85 +1,99 @@
-"""The whole job on the two real clips, with less and less to go on. Needs ffmpeg.
+"""Naming on the two real clips, whose faces are model-labelled.
 
-python -m benchmarks.clips [WORD...]      only the cases whose title has one of the words
+python -m benchmarks.clips            all of the parts
+python -m benchmarks.clips PART...    inputs, ablation, mouths
 """
 
 import logging
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
-from unittest.mock import patch
+from dataclasses import replace
+from functools import cache
 
-import castlink
-from benchmarks import DATA, MODELS, print_table
-from castlink import video
-from castlink.evaluate.report import evaluate
+import numpy as np
+from scipy.stats import norm
+from sklearn.metrics import roc_auc_score
 
-CLIPS = {
-    "friends-phone": ("video.mp4", "script.html", "subtitles.srt"),
-    "angel-one": ("video.webm", "script.txt", "subtitles.vtt"),
-}
+from benchmarks import DATA, DEVELOPMENT_EPISODES, MODELS, episodes, print_table
+from castlink.evaluate.scores import mark_faces, mark_speakers
+from castlink.models import Models
+from castlink.naming import rounding
+from castlink.naming.cues import editing
+from castlink.naming.cues.speech import mouth_activity
+from castlink.naming.methods import METHODS, solve, solve_episode
+from castlink.naming.mixture import Mixture
+from castlink.pipeline.correcting import corrected
+from castlink.pipeline.stages import Job, gather, read_inputs
+from castlink.result import Result
 
-
-def files_of(clip):
-    return [DATA / "clips" / clip / name for name in CLIPS[clip]]
-
-
-def ffmpeg(source, options, target):
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", source, *options.split(), target], check=True)
-    return target
-
-
-def scores(clip, result):
-    """Face-point and speaker accuracy."""
-    figures = evaluate(result, [DATA / "clips" / clip])
-    return [f"{figures[kind]['accuracy']:.0%}" if found else "" for kind, found in _answers(result).items()]
+HEADER = [f"`{name}`: faces / speakers, %" for name in episodes.CLIPS]
+EDITING = (editing.shared_frames, editing.cuts)
 
 
-def _answers(result):
-    return {"faces": result.tracks, "speakers": result.lines}
+@cache
+def clip(name, without=None):
+    files = dict(
+        zip(("video", "script", "subtitles"), (DATA / "clips" / name / f for f in episodes.CLIPS[name]), strict=True)
+    )
+    files.pop(without, None)
+    job = Job(**files, models=Models(download=False) if without == "models" else Models(MODELS))
+    return corrected(gather(job, read_inputs(job)), [])[0]
 
 
-def name(film, script=None, subtitles=None):
-    return castlink.name(film, script, subtitles, models=MODELS)
+def figures(name, episode, method=METHODS["mixture"]):
+    beliefs, lines = solve_episode(episode, method)
+    folder, result = DATA / "clips" / name, Result(tracks=rounding.named_tracks(episode, beliefs))
+    faces = mark_faces(result, folder / "gold-faces.csv", episodes.matcher())
+    speakers = mark_speakers(lines, folder / "gold-speakers.csv", episodes.matcher())
+    return f"{100 * faces.accuracy:.0f} / {100 * speakers.accuracy:.0f}"
 
 
-def without_face_models(film, script, subtitles, scratch):
-    with patch.object(video, "face_models", lambda models: video.FaceModels()):
-        return name(film, script, subtitles)
+def inputs():
+    missing = (None, "models", "subtitles", "script")
+    rows = ([f"no {gap}" if gap else "all", *(figures(n, clip(n, gap)) for n in episodes.CLIPS)] for gap in missing)
+    print_table(["Given", *HEADER], rows)
+    rows = ([f"`{m}`", *(figures(n, clip(n), METHODS[m]) for n in episodes.CLIPS)] for m in ("cour", "boj", "bidir"))
+    print_table(["Method", *HEADER], rows)
 
 
-def translated(film, script, subtitles, scratch):
-    french = subtitles.with_suffix(".fr.vtt")
-    return name(film, script, french) if french.exists() else None
+def without_voices(episode):
+    lines = tuple(replace(line, voice=None) for line in episode.dialogue.lines)
+    return replace(episode, dialogue=replace(episode.dialogue, lines=lines))
 
 
-CASES = {
-    "Video, script and subtitles": lambda film, script, subtitles, scratch: name(film, script, subtitles),
-    "The same with no face models": without_face_models,
-    "The same with no sound": lambda film, script, subtitles, scratch: name(
-        ffmpeg(film, "-an -c copy", scratch / "silent.mkv"), script, subtitles
-    ),
-    "The same with French subtitles": translated,
-    "Video and script (Whisper)": lambda film, script, subtitles, scratch: name(film, script),
-    "Sound alone and script (Whisper)": lambda film, script, subtitles, scratch: name(
-        ffmpeg(film, "-vn -c copy", scratch / "sound.mka"), script
-    ),
-}
-
-
-def main(words):
-    logging.disable(logging.WARNING)
+def ablation():
+    unedited = Mixture(tuple(cue for cue in Mixture().cues if cue not in EDITING), use_groups=False)
     rows = []
-    for title, case in CASES.items():
-        if not words or any(word in title for word in words):
-            rows.append([title])
-            for clip in CLIPS:
-                with tempfile.TemporaryDirectory() as scratch:
-                    result = case(*files_of(clip), Path(scratch))
-                rows[-1] += scores(clip, result) if result else ["", ""]
-    print_table(["Given", *(f"{clip}, {kind}" for clip in CLIPS for kind in ("faces", "speakers"))], rows)
+    for gap in (None, "models", "subtitles", "script"):
+        given = f"no {gap}" if gap else "all"
+        rows.append([given, "editing", *(figures(n, clip(n, gap), unedited) for n in episodes.CLIPS)])
+        rows.append([given, "voices", *(figures(n, without_voices(clip(n, gap))) for n in episodes.CLIPS)])
+    print_table(["Given", "Without", *HEADER], rows)
 
+
+def separation(episode, right):
+    """How far the mouths of speakers stand from those of listeners: the area under the ROC curve, and d'."""
+    activity = mouth_activity(episode).tocoo()
+    speakers = np.array([episode.column(line.speaker) for line in episode.dialogue.lines])
+    known = right[activity.col].any(axis=1)
+    area = roc_auc_score(right[activity.col, speakers[activity.row]][known], activity.data[known])
+    return f"{area:.2f}", f"{np.sqrt(2) * norm.ppf(area):.1f}"
+
+
+def mouths():
+    """On the clips, the names that castlink gives stand in for labels of whole tracks."""
+    rows = []
+    for name in DEVELOPMENT_EPISODES:
+        episode = episodes.episode(name)
+        rows.append([name, *separation(episode, episodes.right_answers(name, episode))])
+    for name in episodes.CLIPS:
+        tracks = rounding.named_tracks(clip(name), solve(clip(name), Mixture()))
+        rows.append([name, *separation(clip(name), clip(name).name_rows([track.name for track in tracks]) > 0)])
+    print_table(["Mouths of", "AUC", "d'"], rows)
+
+
+PARTS = {"inputs": inputs, "ablation": ablation, "mouths": mouths}
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    logging.disable()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks import DEVELOPMENT_EPISODES, HELD_OUT_EPISODES, ROOT, episodes, print_table
+from benchmarks import DEVELOPMENT_EPISODES, HALVES, HELD_OUT_EPISODES, ROOT, episodes, print_table
 from castlink.evaluate.mentions import mark_mentions, read_gold_mentions
 from castlink.evaluate.plots import draw_precision_recall
 from castlink.naming import rounding
@@ -20,7 +20,6 @@ from castlink.naming.mention_block import MentionBlock
 from castlink.naming.methods import METHODS, solve
 from castlink.naming.mixture import Mixture, sightings
 
-HALVES = {"development": DEVELOPMENT_EPISODES, "held out": HELD_OUT_EPISODES}
 LABELLED = {"development": "buffy-s05e01", "held out": "buffy-s05e03"}  # their subject mentions are model-labelled
 SURE = 0.9
 
