@@ -53,7 +53,7 @@ def write_copies(source, copies, folder):
             subtitles.extend(cues)
             for track in tracks:
                 later = {"id": f"{copy}-{track['id']}", "times": [moment + copy * length for moment in track["times"]]}
-                group = track.get("group") and f"{copy}-{track['group']}"
+                group = None if track.get("group") is None else f"{copy}-{track['group']}"
                 print(json.dumps(track | later | {"group": group}), file=file)
     subtitles.save(folder / "subtitles.srt")
     (folder / "script.txt").write_bytes(b"\n\n".join([(source / "script.txt").read_bytes()] * copies))

@@ -17,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import DATA
 from castlink.files import write_file
+from castlink.text.cast.vocabulary import FULL_TITLES, TITLES
 from castlink.text.parsing import is_common
 from castlink.text.references.person import NAME, PERSONS, WEIGHTS_FILE, features, person_probabilities, tokens
 from castlink.text.scripts import read_script
@@ -64,6 +65,8 @@ def examples(part):
                 else:
                     continue
                 before, after = (tokens(" ".join(side).replace(" n't", "n't")) for side in (words[:begin], words[end:]))
+                if before and FULL_TITLES.get(title := before[-1].lower(), title) in TITLES:
+                    before.pop()  # as the finder does
                 yield [*before, NAME, *after], len(before), label
 
 

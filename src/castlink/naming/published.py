@@ -21,12 +21,12 @@ CONVERGED = 1e-4  # relative fall of the cost
 
 # What a unit of slack costs, squared. The paper gives no values; `python -m training.published` chose these.
 SLACK_COSTS = {
-    "speech": 0.1,
+    "speech": 1.0,
     "not in the scene": 0.1,
-    "mentioned": 0.01,
+    "mentioned": 0.1,
     "moving mouth": 1.0,
-    "still mouth": 0.1,
-    "shares a frame": 1.0,
+    "still mouth": 0.01,
+    "shares a frame": 10.0,
 }
 
 
