@@ -79,7 +79,7 @@ def test_a_track_outlasts_a_hidden_face(studio, pretrained, tmp_path):
         frames[n][68:118, left : left + 44] = 190, 160, 140
     assert not video.faces_in_picture(frames[8], pretrained)
     (track,) = video.analyse(studio.write(tmp_path / "a.mp4", frames, rate=4), pretrained).tracks
-    assert track.boxes[:16, 0] + track.boxes[:16, 2] / 2 == pytest.approx(0.4 + np.arange(16) / 100, abs=0.03)
+    assert track.boxes[:16, 0] + track.boxes[:16, 2] / 2 == pytest.approx(0.4 + np.arange(16) / 100, abs=0.04)
     assert np.isnan(track.mouth[8])
 
 

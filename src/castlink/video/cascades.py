@@ -27,6 +27,7 @@ CLOSE_SIZES = (40, 40), (68, 68)
 REDNESS, EVEN_VOTES = (0.12, 0.28, 0.42), (14, 9, 5)
 COLOURLESS = 3.0  # grey levels between a picture's red and green
 SURE_VOTES = 30  # a frontal face with so many needs no second opinion
+PROFILE_DOUBT = 0.3  # in log odds: any skin-coloured edge, such as a chair's, is a little like a profile
 EYES_SHOW = 32  # pixels across the smallest face whose eyes are looked for
 EYE_FACE, EYE_AREA = 96, 38
 EYE_SIZES = (20, 20), (28, 28)
@@ -109,7 +110,8 @@ class Cascades:
         votes = sum(count for count, other, _ in finds if overlaps(box, other) > SAME_PLACE)
         box = np.concatenate([corner + scale * box[:2], scale * box[2:]])
         points = self._points_by_eyes(grey, box) if view is FRONTAL and box[3] >= EYES_SHOW else view.points
-        return Detection(view.box, points, float(np.log(votes / _even_votes(image, box)))).moved(box[2:], box[:2])
+        odds = float(np.log(votes / _even_votes(image, box))) - PROFILE_DOUBT * (view is not FRONTAL)
+        return Detection(view.box, points, odds).moved(box[2:], box[:2])
 
     def _points_by_eyes(self, grey: Image, box: Box) -> Points:
         """The usual points, turned and scaled to fit the eyes if both are found."""
