@@ -2,6 +2,7 @@ from . import actions as actions
 from . import bitext as bitext
 from . import export as export
 from . import learn as learn
+from . import pose as pose
 from .actions.search import find as find
 from .errors import CastlinkError as CastlinkError
 from .errors import InputError as InputError

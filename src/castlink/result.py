@@ -15,6 +15,8 @@ from castlink.stored import read_stored, write_stored
 FORMAT = 1
 RESULT_FILE = "names.json"
 PAGE_FILE = "index.html"
+ACTIONS_FILE = "actions.sqlite"
+POSES_FILE = "poses.json"
 SERIES_FILE = "series.json"  # in a folder that holds a result for each episode
 
 

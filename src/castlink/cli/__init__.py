@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from castlink.cli import bitext, demo, doctor, evaluate, export, find, gallery, name, photos, review, script
+from castlink.cli import bitext, demo, doctor, evaluate, export, find, gallery, name, photos, pose, review, script
 from castlink.errors import CastlinkError, explain
 
 BAD_INPUT = 2
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (name, photos, demo, script, review, find, export, gallery, evaluate, doctor):
     app.add_typer(command.app)
+app.add_typer(pose.app, name="pose")
 app.add_typer(bitext.app, name="bitext")
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
 from castlink.gallery import GALLERY_FILE
-from castlink.result import RESULT_FILE, SERIES_FILE, Result
+from castlink.result import ACTIONS_FILE, PAGE_FILE, POSES_FILE, RESULT_FILE, SERIES_FILE, Result
 
-OWN_ENTRIES = {RESULT_FILE, "index.html", CORRECTIONS_FILE, "cache", "portraits", "actions.sqlite", "sightings"}
+OWN_ENTRIES = {RESULT_FILE, PAGE_FILE, CORRECTIONS_FILE, "cache", "portraits", ACTIONS_FILE, "sightings", POSES_FILE}
 
 
 def check_target(path: Path, result: Result, folder: Path, *, is_folder: bool) -> None:
     target = path.resolve()
-    owners = {RESULT_FILE: OWN_ENTRIES, SERIES_FILE: {SERIES_FILE, GALLERY_FILE, "index.html", "cache"}}
+    owners = {RESULT_FILE: OWN_ENTRIES, SERIES_FILE: {SERIES_FILE, GALLERY_FILE, PAGE_FILE, "cache"}}
     # This covers every result, so also another episode's.
     for entry in (target, *target.parents):
         if any(entry.name.casefold() in own and (entry.parent / mark).is_file() for mark, own in owners.items()):

@@ -1,0 +1,171 @@
+"""Articulated action models: a classifier for each frequent verb, learnt from how bodies move where the script has it.
+
+The script's windows are weak labels. The subject's stretches near a window form a bag, in which probably one shows
+the action, and the classifier and the choice of that one are improved in turn (multiple-instance learning by EM).
+A verb is used only if a classifier that never saw a bag tells it from other verbs' bags and from bags placed at random.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+from scipy.stats import mannwhitneyu
+from sklearn.linear_model import LogisticRegression
+
+from castlink.actions.action import Action, Sighting, TrackId
+from castlink.span import Span
+
+Floats = NDArray[np.floating]
+Rows = NDArray[np.intp]
+
+FEWEST = 8  # bags that make a verb frequent
+REACH = 3.0  # seconds by which a window may move
+N_ROUNDS, N_FOLDS = 4, 4
+N_BACKGROUND, N_CONTROLS = 1500, 200
+STRENGTH = 0.05  # the inverse of the penalty on the classifier's weights
+LEAST_SKILL, SIGNIFICANCE = 0.75, 0.002  # the area under the ROC curve; the chance of such an area by luck
+RARE = 0.9  # a stretch shows a verb only if it outscores this share of all stretches
+UNTOLD = 0.6  # the most confidence in an action that no script tells
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stretch:
+    """A second or two of one body."""
+
+    track: TrackId
+    name: str | None
+    span: Span
+    features: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """What is known of one video."""
+
+    actions: Sequence[Action]
+    stretches: Sequence[Stretch]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """How well a frequent verb was learnt."""
+
+    lemma: str
+    examples: int
+    skill: float  # how often one of its bags, held out, outscores another bag: 0.5 is chance
+    is_used: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Bag:
+    action: Action
+    rows: Rows
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Learnt:
+    verdict: Verdict
+    scores: Floats  # of every stretch
+    usual: float  # the score of a typical instance
+    least: float  # the score that shows the verb where the script leads us to expect it
+
+    def confidence(self, row: int) -> float:
+        lead = (self.scores[row] - self.least) / max(self.usual - self.least, 1.0)
+        return float((2 * self.verdict.skill - 1) * np.clip(0.5 + lead / 2, 0, 1))
+
+
+def learn_actions(takes: Sequence[Take]) -> tuple[list[Verdict], list[list[Sighting]]]:
+    """A verdict on each frequent verb, most frequent first; and for each take, what the usable verbs' models see."""
+    stretches = [stretch for take in takes for stretch in take.stretches]
+    starts = np.cumsum([0, *(len(take.stretches) for take in takes)])
+    bags: dict[str, list[_Bag]] = defaultdict(list)
+    for take, start in zip(takes, starts, strict=False):
+        for bag in _bags(take, start):
+            bags[bag.action.lemma].append(bag)
+    sightings: list[list[Sighting]] = [[] for _ in takes]
+    if not (frequent := sorted((v for v in bags if len(bags[v]) >= FEWEST), key=lambda v: (-len(bags[v]), v))):
+        return [], sightings
+    features = np.array([stretch.features for stretch in stretches])
+    features = np.clip((features - np.median(features, axis=0)) / (features.std(axis=0) + 1e-3), -5, 5)
+    models = [_learn(lemma, bags, features) for lemma in frequent]
+    for row, sighting in _sight([model for model in models if model.verdict.is_used], bags, stretches, starts):
+        sightings[np.searchsorted(starts, row, side="right") - 1].append(sighting)
+    return [model.verdict for model in models], sightings
+
+
+def _bags(take: Take, first_row: int) -> Iterator[_Bag]:
+    middles = np.array([(stretch.span.start + stretch.span.end) / 2 for stretch in take.stretches])
+    for action in take.actions:
+        start, end = max(action.start - REACH, action.allowed[0]), min(action.end + REACH, action.allowed[1])
+        near = np.flatnonzero((start <= middles) & (middles <= end)).tolist()
+        if action.by_person and (own := [row for row in near if take.stretches[row].name == action.subject]):
+            yield _Bag(action, first_row + np.array(own))
+
+
+def _learn(lemma: str, bags: dict[str, list[_Bag]], features: Floats) -> _Learnt:
+    rng = np.random.default_rng(0)
+    own = [bag.rows for bag in bags[lemma]]
+    outside = np.setdiff1d(np.arange(len(features)), np.concatenate(own))
+    others = [rows for verb in bags for bag in bags[verb] if len(rows := bag.rows[_is_in(bag.rows, outside)])]
+    sizes = rng.choice([len(rows) for rows in own], N_CONTROLS)
+    controls = [outside[at : at + size] for size in sizes for at in [rng.integers(max(len(outside) - size, 1))]]
+    if len(outside) < N_FOLDS * sizes.max():
+        return _Learnt(Verdict(lemma, len(own), 0.5, False), np.zeros(0), 0, 0)
+    # Neighbouring stretches overlap, so whole runs of them are held out.
+    folds = np.minimum(np.searchsorted([rows[0] for rows in own], np.arange(len(features))), len(own) - 1) % N_FOLDS
+    held_out, background = np.zeros(len(features)), rng.permutation(outside)[:N_BACKGROUND]
+    for fold in range(N_FOLDS):
+        seen, behind = [rows for rows in own if fold not in folds[rows]], background[folds[background] != fold]
+        if seen and len(behind):
+            held_out[folds == fold] = _fit(seen, behind, features)[folds == fold]
+    peaks = np.array([held_out[rows].max() for rows in own])
+    rivals = [[held_out[rows].max() for rows in group] for group in (controls, others) if len(group) >= FEWEST]
+    tests = [(mannwhitneyu(peaks, rival, alternative="greater"), len(peaks) * len(rival)) for rival in rivals]
+    skill = min(float(test.statistic / pairs) for test, pairs in tests)
+    is_used = skill >= LEAST_SKILL and all(test.pvalue < SIGNIFICANCE for test, _ in tests)
+    scores = _fit(own, background, features)
+    least = max(float(np.quantile(scores[outside], RARE)), 0.0)
+    return _Learnt(Verdict(lemma, len(own), skill, is_used), scores, max(float(np.median(peaks)), least), least)
+
+
+def _is_in(rows: Rows, ordered: Rows) -> NDArray[np.bool_]:
+    return np.searchsorted(ordered, rows, side="right") > np.searchsorted(ordered, rows)
+
+
+def _fit(bags: Sequence[Rows], background: Rows, features: Floats) -> Floats:
+    """Every stretch's log odds of showing the verb, were that as common as not."""
+    inputs = features[np.concatenate([*bags, background])]
+    labels = np.arange(len(inputs)) < len(inputs) - len(background)
+    classifier, scores = LogisticRegression(C=STRENGTH, warm_start=True, max_iter=300), np.zeros(len(features))
+    for _ in range(N_ROUNDS):
+        weights = [*(softmax(scores[rows]) for rows in bags), np.full(len(background), len(bags) / len(background))]
+        scores = classifier.fit(inputs, labels, np.concatenate(weights)).decision_function(features)
+    return scores
+
+
+def _sight(
+    models: Sequence[_Learnt], bags: dict[str, list[_Bag]], stretches: Sequence[Stretch], starts: Rows
+) -> Iterator[tuple[int, Sighting]]:
+    """The best stretch of each bag; then, best first, those elsewhere that score as a typical instance nearly does."""
+    taken: dict[tuple[int, TrackId], list[Span]] = defaultdict(list)
+
+    def claims(row: int) -> list[Span]:
+        return taken[int(np.searchsorted(starts, row, side="right")), stretches[row].track]
+
+    def sighting(model: _Learnt, row: int, key: str | None) -> tuple[int, Sighting]:
+        span, track, lemma = stretches[row].span, stretches[row].track, model.verdict.lemma
+        claims(row).append(Span(span.start - span.duration / 2, span.end + span.duration / 2))
+        confidence = model.confidence(row) * (UNTOLD if key is None else 1)
+        return row, Sighting(start=span.start, end=span.end, confidence=confidence, lemma=lemma, track=track, key=key)
+
+    for model in models:
+        for bag in bags[model.verdict.lemma]:
+            if model.scores[best := int(bag.rows[model.scores[bag.rows].argmax()])] > model.least:
+                yield sighting(model, best, bag.action.key)
+    clear = [(m, int(row)) for m in models for row in np.flatnonzero(m.scores > (m.least + m.usual) / 2)]
+    for model, row in sorted(clear, key=lambda pair: -pair[0].scores[pair[1]]):
+        if not any(stretches[row].span.overlap(span) for span in claims(row)):
+            yield sighting(model, row, None)

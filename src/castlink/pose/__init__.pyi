@@ -1,0 +1,10 @@
+from .body import JOINTS as JOINTS
+from .body import PARTS as PARTS
+from .body import Body as Body
+from .drawing import draw as draw
+from .model import PoseModel as PoseModel
+from .model import load_model as load_model
+from .parser import Parser as Parser
+from .tracks import PoseTrack as PoseTrack
+from .tracks import read_poses as read_poses
+from .training import train as train

@@ -1,0 +1,82 @@
+"""Parsing the body under each face track, in one pass over the video."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from castlink.errors import InputError
+from castlink.media import open_media
+from castlink.pose.body import Body, Floats
+from castlink.pose.parser import Parser
+from castlink.pose.smoothing import smoothed
+from castlink.pose.tracks import PoseTrack
+from castlink.pose.window import Picture, window_of, window_of_face
+from castlink.progress import progress_bar
+from castlink.result import NamedTrack
+from castlink.span import Span
+from castlink.video.container import picture_stream
+from castlink.video.decoding import Decoder
+from castlink.video.picture import Display, Frame, shrink
+
+RATE = 6  # frames a second
+PAN_SIZE = (96, 64)
+PAN_CLARITY = 0.3  # a weaker peak of correlation is a cut, or many things moving
+
+
+def follow(video: Path, faces: Sequence[NamedTrack], parser: Parser) -> list[PoseTrack]:
+    """One for each face. A track that falls between two sampled frames has no poses."""
+    if not faces:
+        return []
+    spans = np.array([(face.start, face.end) for face in faces])
+    samples: list[list[tuple[float, Body, Floats]]] = [[] for _ in faces]
+    size, last = np.ones(2), None
+    for frame in _sampled(video, Span(spans.min(), spans.max() + 1 / RATE)):
+        size = np.array(frame.rgb.shape[1::-1], float)
+        pan, picture = _pan(last, frame), Picture(frame.rgb)
+        for number in np.flatnonzero((spans[:, 0] <= frame.time) & (frame.time <= spans[:, 1])).tolist():
+            face = faces[number]
+            box = np.array([np.interp(frame.time, face.times, side) for side in np.transpose(face.boxes)])
+            samples[number].append((frame.time, parser.at(picture, window_of_face(box * np.tile(size, 2))), pan))
+        last = frame
+    return [_track(face, seen, size) for face, seen in zip(faces, samples, strict=True)]
+
+
+def _sampled(video: Path, span: Span) -> Iterator[Frame]:
+    with open_media(video) as container, progress_bar("Parsing bodies", span.duration) as bar:
+        if not (stream := picture_stream(container)):
+            raise InputError(video, "this file has no picture")
+        decoder = Decoder(container, stream)
+        decoder.skipping = True
+        display, due = Display(decoder.pixel_aspect), span.start
+        for decoded in decoder.decode(span):
+            if decoded.time > due - 0.25 / RATE:
+                due = max(due, decoded.time - 0.25 / RATE) + 1 / RATE
+                yield Frame(decoded.time, display.picture(decoded.frame))
+                bar.update(decoded.time - span.start - bar.n)
+
+
+def _pan(before: Frame | None, after: Frame) -> Floats:
+    """A camera that follows somebody keeps them still, so it is the background that shows them walk."""
+    if before is None:
+        return np.zeros(2)
+    greys = [shrink(frame.rgb, PAN_SIZE).mean(axis=2) for frame in (before, after)]
+    shift, clarity = cv2.phaseCorrelate(greys[0], greys[1], cv2.createHanningWindow(PAN_SIZE, cv2.CV_64F))
+    return np.divide(shift, PAN_SIZE) / (after.time - before.time) if clarity > PAN_CLARITY else np.zeros(2)
+
+
+def _track(face: NamedTrack, seen: Sequence[tuple[float, Body, Floats]], size: Floats) -> PoseTrack:
+    times, pans = np.array([time for time, _, _ in seen]), np.array([pan for _, _, pan in seen])
+    joints, visible = np.array([body.joints for _, body, _ in seen]), np.array([body.visible for _, body, _ in seen])
+    if seen:
+        joints = smoothed(times, joints, visible, float(np.median([window_of(one)[2] for one in joints]))) / size
+    return PoseTrack(
+        id=face.id,
+        name=face.name,
+        face=(face.start, face.end),
+        times=times.round(3).tolist(),
+        joints=[list(map(tuple, row)) for row in joints.round(4).tolist()],
+        visible=visible.round(2).tolist(),
+        pans=list(map(tuple, pans.round(3).tolist())),
+    )
