@@ -11,6 +11,7 @@ from castlink.naming.evidence import Evidence
 TOGETHER = 0.1  # seconds that two tracks must share, since trackers may run a frame past a cut
 CUT = 0.3  # seconds between one track's end and another's start that count as one moment
 THREAD_REACH = 20.0  # seconds within which an editor returns to a set-up
+SIDE = 0.1  # how far from the middle, of the frame's width, a face is clearly on one side
 SAME_BOX = 0.5  # intersection over union
 
 
@@ -43,6 +44,12 @@ def cuts(episode: Episode) -> Iterator[Evidence]:
     yield Evidence("same place", _ties(episode, first, second, (gaps >= CUT) * match**2 * np.exp(-gaps / THREAD_REACH)))
     yield Evidence("carries on", _ties(episode, first, second, (gaps < CUT) * match**2))
     yield Evidence("reverse shot", _ties(episode, first, second, (gaps < CUT) * (match < SAME_BOX)), absent=True)
+    # The 180° rule: people keep their side of the screen, so a cut across it and one back return to the same person.
+    sides = np.tanh((episode.boxes[:, 0] + episode.boxes[:, 2] / 2 - 0.5) / SIDE)
+    across = sparse.triu(_ties(episode, first, second, (gaps < CUT) * np.maximum(-sides[first] * sides[second], 0)))
+    across = across.multiply(1 / np.maximum(across.sum(axis=1), 1)[:, None]).tocsr()
+    back = (across @ across).tocoo()
+    yield Evidence("same side", _ties(episode, back.row, back.col, back.data))
 
 
 def backgrounds(episode: Episode) -> Iterator[Evidence]:
