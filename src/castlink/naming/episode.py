@@ -33,6 +33,7 @@ class Episode:
     gallery: Gallery | None = None
     pinned_tracks: Mapping[int, str | None] = field(default_factory=dict)  # the user's corrections, by index
     pinned_mentions: Mapping[int, str | None] = field(default_factory=dict)
+    newcomers: tuple[str, ...] = ()  # those of `cast` whom only corrections name
     renamed: Mapping[str, str] = field(default_factory=dict)  # from a name in the text to its name in `cast`
 
     @property

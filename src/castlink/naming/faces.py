@@ -15,6 +15,7 @@ class Faces:
     counts: Matrix  # (n_faces,)
     embeddings: Matrix  # (n_faces, d)
     pins: Matrix  # (n_faces, n_names + 1): 1 at the name that the user gave
+    newcomers: list[int]  # the columns of those whom only the user names
 
     @classmethod
     def of(cls, episode: Episode, *, use_groups: bool = True) -> "Faces":
@@ -34,4 +35,5 @@ class Faces:
         pins = np.zeros((len(counts), episode.null + 1))
         for index, name in episode.pinned_tracks.items():
             pins[face[index], episode.cast.columns.get(name or "", episode.null)] = 1
-        return cls(tracks, counts, tracks @ episode.embeddings / counts[:, None], pins)
+        newcomers = [episode.cast.columns[name] for name in episode.newcomers]
+        return cls(tracks, counts, tracks @ episode.embeddings / counts[:, None], pins, newcomers)

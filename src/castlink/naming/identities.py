@@ -60,6 +60,8 @@ class Identities:
         rules = self._faces.tracks @ testimony.ties(pooling.shape[1], firm_only=True) @ self._faces.tracks.T
         self._apart = self._ties.minimum(0) + rules
         self._scores = pooling @ testimony.scores()
+        if self._pins.any():  # To the text, somebody whom it never names is a stranger.
+            self._scores[:, self._faces.newcomers] = self._scores[:, -1:]
         self._prior = np.where(self._pins.any(axis=1, keepdims=True), self._pins, softmax(self._scores))
 
     def obey(self) -> None:
@@ -144,6 +146,8 @@ class Identities:
         scores = scores * _independence(sizes)[:, None] + PIN * (self.members.T @ self._pins)
         scores[:, -1] -= NULL_COST * np.log1p(sizes)
         scores += self._event_scores()
+        newcomers = self._faces.newcomers
+        scores[:, newcomers] = scores[:, -1:] + PIN * (self.members.T @ self._pins[:, newcomers] - 0.5)
         division = sizes[:, None] * np.log1p(sizes / sizes[:, None])
         division = (division + division.T) * _independence(np.minimum(sizes[:, None], sizes))
         looks, editing = self._kinship()

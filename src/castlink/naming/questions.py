@@ -7,7 +7,8 @@ import numpy as np
 from castlink.naming.beliefs import Beliefs
 from castlink.naming.episode import Episode
 
-DOUBT = 0.005  # the chance that even a sure name is wrong for a whole person
+DOUBT = 0.001  # the chance that even a sure name is wrong for a whole person
+MIXED = 1.0  # faces of a cluster that are somebody else's: a small one is often just people's blurred faces
 
 
 def rank_questions(episode: Episode, beliefs: Beliefs) -> list[int]:
@@ -18,10 +19,11 @@ def rank_questions(episode: Episode, beliefs: Beliefs) -> list[int]:
     shared_doubt = np.zeros(len(doubt))
     for cluster in np.unique(clusters[clusters >= 0]):
         members = np.flatnonzero(clusters == cluster)
+        values[members] = min(MIXED / len(members), 0.3)
         if not any(member in episode.pinned_tracks for member in members.tolist()):
             typical = members[doubt[members].argmin()]
             shared_doubt[members] = doubt[typical]
-            values[typical] = (doubt[typical] + DOUBT) * len(members)
+            values[typical] += (doubt[typical] + DOUBT) * len(members)
 
     groups = defaultdict(list)
     for index, track in enumerate(episode.tracks):

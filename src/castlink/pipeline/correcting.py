@@ -76,6 +76,7 @@ class _State:
             else replace(line, speaker=line.speaker and self._renamed[line.speaker])
             for index, line in enumerate(material.dialogue.lines)
         )
+        written = {*self._renamed.values(), *self._lines.values(), *self._mentions.values()}
         return Episode(
             Cast(tuple(self._people.values())),
             replace(material.footage, tracks=tuple(material.footage.tracks[index] for index in kept)),
@@ -85,6 +86,7 @@ class _State:
             material.gallery,
             pinned_tracks={place: self._tracks[index] for place, index in enumerate(kept) if index in self._tracks},
             pinned_mentions=self._mentions,
+            newcomers=tuple(name for name in self._people if name not in written),
             renamed=self._renamed,
         )
 

@@ -11,11 +11,11 @@ from castlink.models import ModelFile, Models
 from castlink.pipeline.cache import code_digest, digest, fingerprint, read_entry, write_entry
 from castlink.pipeline.folder import CACHE_FOLDER, MATERIAL_FILE, PORTRAITS_FOLDER, relative_to
 from castlink.pipeline.request import Job
-from castlink.result import PAGE_FILE, RESULT_FILE
+from castlink.result import ACTIONS_FILE, PAGE_FILE, RESULT_FILE
 
 T = TypeVar("T")
 
-PUBLISHED = (RESULT_FILE, PAGE_FILE, PORTRAITS_FOLDER, MATERIAL_FILE)
+PUBLISHED = (RESULT_FILE, PAGE_FILE, ACTIONS_FILE, PORTRAITS_FOLDER, MATERIAL_FILE)
 
 
 @dataclass(frozen=True)

@@ -172,10 +172,10 @@ def _pool(common: Job, seeds_key: str, tasks: Sequence[Task], rosters: Sequence[
     if key := stamp.recall(common.models):
         return key
     seeds = load_gallery(out / SEEDS_FILE)
-    gallery = pool([Roster.of(seeds), *rosters], chain([seeds], (load_gallery(out / path) for path in learned)))
-    if not gallery.suits(seeds.face_model, seeds.face_length):
+    if rosters and not any(seeds.suits(roster.face_model, roster.face_length) for roster in rosters):
         cause = "its faces come from another model than the episodes', and cannot be compared with them"
         raise InputError(common.gallery or common.portraits or "", cause)
+    gallery = pool([Roster.of(seeds), *rosters], chain([seeds], (load_gallery(out / path) for path in learned)))
     gallery.save(out / GALLERY_FILE)
     return stamp.save(digest((out / GALLERY_FILE).read_bytes()))
 

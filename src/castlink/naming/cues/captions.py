@@ -11,6 +11,7 @@ from castlink.naming.evidence import Evidence
 
 # In nats, against a stranger.
 NAMED, UNNAMED, PLACED, IN_ORDER = 2.5, 2.0, 3.0, 0.2
+SMALLER = 3.0  # for each e-fold of a face's height
 _SIDES = {"l": 0.0, "c": 0.5, "m": 0.5, "r": 1.0}  # from the leftmost face to the rightmost
 _PLACE = re.compile(
     r"\s*[,(]\s*(?:(?:on|at|in)\s+(?:the\s+)?)?(?:far\s+)?(?:(\d|second|third)(?:nd|rd|th)?\s*(?:from\s+)?(?:the\s+)?)?"
@@ -28,16 +29,18 @@ def captions(episode: Episode) -> Iterator[Evidence]:
     sizes = episode.boxes[:, 3] + 1e-3
     for faces, caption, places in _pictures(episode):
         columns, count = list(places), len(faces)
-        shares = np.square(sizes[faces]) / np.square(sizes[faces]).sum()
+        least = np.sort(sizes[faces])[-np.clip(len(columns), 1, count)]  # of the faces that there are names enough for
         named[faces, :-1] = -UNNAMED if caption else 0
-        named[np.ix_(faces, columns)] = NAMED + 2 * np.log(np.minimum(shares * max(len(columns), 1), 1))[:, None]
+        named[np.ix_(faces, columns)] = NAMED + SMALLER * np.log(np.minimum(sizes[faces] / least, 1))[:, None]
         row = _ROW.search(caption) or _FROM_SIDE.search(caption)
         for rank, (column, after) in enumerate(places.items() if count > 1 else ()):
             place, strength = _place(after, count), PLACED
             if place is None and len(columns) == count:
                 place, strength = rank if not row or row[1] else count - 1 - rank, PLACED if row else IN_ORDER
-            if place is not None:
-                placed[faces, column] = np.where(np.abs(np.arange(count) - place) <= 0.5, strength, -strength)
+            if place is not None and 0 <= place < count:
+                there = np.abs(np.arange(count) - place) <= 0.5
+                placed[np.ix_(np.array(faces)[there], columns)] -= strength / there.sum()
+                placed[faces, column] += np.where(there, 2 * strength / there.sum(), -strength)
     yield Evidence.by_track("in the caption", named)
     yield Evidence.by_track("place in the caption", placed)
 

@@ -18,7 +18,7 @@ from castlink.text.cast import gender_of_name, natural_case
 
 log = logging.getLogger(__name__)
 
-DOMINANT = 2.0  # how many times the area of any other a portrait's own face must have
+DOMINANT = 4.0  # how many times the area of any other a portrait's own face must have
 _COUNTER = re.compile(r"[ _-]*\(?\d+\)?$")
 
 

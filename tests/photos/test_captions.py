@@ -1,0 +1,91 @@
+import json
+from pathlib import PurePath
+
+import pytest
+from PIL import Image
+
+from castlink.cast import Cast, Person
+from castlink.errors import InputError
+from castlink.photos.captions import embedded_caption, read_captions
+from castlink.photos.names import find_names
+
+PICTURES = [PurePath("a.jpg"), PurePath("trip/B.PNG")]
+CAPTIONS = dict(zip(PICTURES, ["Zoë, left, and Ben", "Ben"], strict=True))
+RECORDS = [{"file_name": "a.jpg", "text": "Zoë, left, and Ben"}, {"file_name": "trip/B.PNG", "text": "Ben"}]
+
+
+def read(tmp_path, text, pictures=PICTURES, encoding="utf-8"):
+    (tmp_path / "captions").write_text(text, encoding)
+    return read_captions(tmp_path / "captions", pictures)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'file,caption\na.jpg,"Zoë, left, and Ben"\ntrip/B.PNG,Ben\n',
+        "Our album\n\nCaption;Image\nZoë, left, and Ben;C:\\photos\\A.JPG\nBen;b\n",
+        "a.jpg,Zoë, left, and Ben\n./trip/B.PNG,Ben\n",
+        "a.jpg\tZoë, left, and Ben\nb.png\tBen\n",
+        "a.jpg: Zoë, left, and Ben\nb.png: Ben\n",
+        json.dumps(RECORDS, indent=2),
+        "\n".join(map(json.dumps, RECORDS)),
+        json.dumps({"a.jpg": "Zoë, left, and Ben", "B.PNG": "Ben"}),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_captions_read_alike_in_any_form(tmp_path, text, encoding):
+    assert read(tmp_path, text, encoding=encoding) == CAPTIONS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Just some words.", "columns file and caption"),
+        ("file,caption\nother.jpg,Ben", 'none of the folder\'s pictures, but "other.jpg"'),
+        ('[{"file": "a.jpg"}]', "is missing"),
+        ('{"a.jpg": "Ben"', "JSON"),
+        ("[1]", "expected records"),
+        ("file,caption\na.jpg," + "word " * 2000, "line 2: this caption is over the limit"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_bad_captions_are_refused(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_a_file_name_that_two_folders_have_needs_its_path(tmp_path):
+    pictures = [PurePath("x/1.jpg"), PurePath("y/1.jpg")]
+    assert read(tmp_path, "y/1.jpg,Ben", pictures) == {pictures[1]: "Ben"}
+    with pytest.raises(InputError, match="give its whole path"):
+        read(tmp_path, "1.jpg,Ben", pictures)
+
+
+def test_a_picture_may_carry_its_own_caption(tmp_path):
+    exif = Image.Exif()
+    exif[270] = "Zoë waves".encode()
+    Image.new("RGB", (8, 8)).save(tmp_path / "a.jpg", exif=exif)
+    assert embedded_caption(tmp_path / "a.jpg") == "Zoë waves"
+
+
+NEWS = {
+    "U.S. President Ada B. Stone (L) greets British Prime Minister Tom Okafor at the White House in Washington, "
+    "March 26, 2003. REUTERS/Kevin Lamp": ["Ada B. Stone", "Tom Okafor"],
+    "Stone and Okafor talk in Camp David. (AP Photo/Ron Edwards)": ["Ada B. Stone"],
+    "Actress Ruth Okafor leaves Beverly Hills Superior Court on Monday. Okafor said nothing.": ["Ruth Okafor"] * 2,
+    "Norway's Chancellor Gerhard van Dorp and Hu Lintao of China. Photo by Jane Doe": ["Gerhard van Dorp", "Hu Lintao"],
+    "Looking tired, Zorbek laughs at Ruth, a NASA pilot.": ["Zorbek", "Ruth Okafor"],
+    "TOM OKAFOR and his mother": ["Tom Okafor"],
+    "Sunset over the harbour.": [],
+}
+
+
+def test_people_are_told_from_places_bodies_and_credits():
+    _, found = find_names(list(NEWS))
+    assert [[naming.name for naming in own] for own in found] == list(NEWS.values())
+
+
+def test_a_cast_list_chooses_the_people():
+    listed = Cast((Person("Ada Stone", ("The Boss",)), Person("Data"), Person("Zorbek")))
+    _, found = find_names(["Data, Tom Okafor and the boss read data with zorbek.", "Ms. Stone's dog"], listed)
+    assert [[naming.name for naming in own] for own in found] == [["Data", "Ada Stone", "Zorbek"], ["Ada Stone"]]
