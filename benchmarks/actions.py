@@ -22,10 +22,9 @@ import numpy as np
 from benchmarks import DEVELOPMENT_EPISODES, HELD_OUT_EPISODES, ROOT, verb_frames
 from benchmarks.episodes import gold_names, matcher, material
 from castlink.actions import Action, find, index_actions, telling
-from castlink.actions.store import INDEX_FILE
 from castlink.evaluate.mentions import read_gold_mentions
 from castlink.pipeline.solving import solve_material
-from castlink.result import RESULT_FILE
+from castlink.result import ACTIONS_FILE, RESULT_FILE
 from castlink.span import Span
 
 VERBS = ("walks", "sits", "smiles", "turns", "grabs", "looks")
@@ -121,7 +120,7 @@ def speed() -> None:
     names, series = BUFFY["development"], Path(SCRATCH.name, "series")
     for number in range(100):
         (folder := series / f"e{number:03}").mkdir(parents=True)
-        for file in (RESULT_FILE, INDEX_FILE):
+        for file in (RESULT_FILE, ACTIONS_FILE):
             shutil.copyfile(indexed(names[number % 2]) / file, folder / file)
     print(f"{len(find('', series))} actions")
 

@@ -24,7 +24,7 @@ Rows = NDArray[np.intp]
 FEWEST = 8  # bags that make a verb frequent
 REACH = 3.0  # seconds by which a window may move
 N_ROUNDS, N_FOLDS = 4, 4
-N_BACKGROUND, N_CONTROLS = 1500, 200
+N_BACKGROUND, N_RIVALS = 1500, 200
 STRENGTH = 0.05  # the inverse of the penalty on the classifier's weights
 LEAST_SKILL, SIGNIFICANCE = 0.75, 0.002  # the area under the ROC curve; the chance of such an area by luck
 RARE = 0.9  # a stretch shows a verb only if it outscores this share of all stretches
@@ -106,42 +106,49 @@ def _bags(take: Take, first_row: int) -> Iterator[_Bag]:
 
 
 def _learn(lemma: str, bags: dict[str, list[_Bag]], features: Floats) -> _Learnt:
-    rng = np.random.default_rng(0)
-    own = [bag.rows for bag in bags[lemma]]
-    outside = np.setdiff1d(np.arange(len(features)), np.concatenate(own))
-    others = [rows for verb in bags for bag in bags[verb] if len(rows := bag.rows[_is_in(bag.rows, outside)])]
-    sizes = rng.choice([len(rows) for rows in own], N_CONTROLS)
-    controls = [outside[at : at + size] for size in sizes for at in [rng.integers(max(len(outside) - size, 1))]]
+    own, rng = [bag.rows for bag in bags[lemma]], np.random.default_rng(0)
+    is_outside = np.ones(len(features), bool)
+    is_outside[np.concatenate(own)] = False
+    outside, sizes = np.flatnonzero(is_outside), rng.choice([len(rows) for rows in own], N_RIVALS)
     if len(outside) < N_FOLDS * sizes.max():
         return _Learnt(Verdict(lemma, len(own), 0.5, False), np.zeros(0), 0, 0)
-    # Neighbouring stretches overlap, so whole runs of them are held out.
-    folds = np.minimum(np.searchsorted([rows[0] for rows in own], np.arange(len(features))), len(own) - 1) % N_FOLDS
-    held_out, background = np.zeros(len(features)), rng.permutation(outside)[:N_BACKGROUND]
-    for fold in range(N_FOLDS):
-        seen, behind = [rows for rows in own if fold not in folds[rows]], background[folds[background] != fold]
-        if seen and len(behind):
-            held_out[folds == fold] = _fit(seen, behind, features)[folds == fold]
+    others = [bag.rows for verb in bags for bag in bags[verb] if is_outside[bag.rows].all()]
+    others = [others[number] for number in rng.permutation(len(others))[:N_RIVALS]]
+    placed = [
+        outside[start : start + size] for start, size in zip(rng.integers(len(outside) - sizes), sizes, strict=True)
+    ]
+    background = rng.permutation(outside)[:N_BACKGROUND]
+    held_out = _held_out_scores(own, others, background, features)
     peaks = np.array([held_out[rows].max() for rows in own])
-    rivals = [[held_out[rows].max() for rows in group] for group in (controls, others) if len(group) >= FEWEST]
+    rivals = [[held_out[rows].max() for rows in group] for group in (placed, others) if len(group) >= FEWEST]
     tests = [(mannwhitneyu(peaks, rival, alternative="greater"), len(peaks) * len(rival)) for rival in rivals]
     skill = min(float(test.statistic / pairs) for test, pairs in tests)
     is_used = skill >= LEAST_SKILL and all(test.pvalue < SIGNIFICANCE for test, _ in tests)
-    scores = _fit(own, background, features)
-    least = max(float(np.quantile(scores[outside], RARE)), 0.0)
+    scores = _fit(own, others, background, features)
+    least = float(np.quantile(scores[outside], RARE))
     return _Learnt(Verdict(lemma, len(own), skill, is_used), scores, max(float(np.median(peaks)), least), least)
 
 
-def _is_in(rows: Rows, ordered: Rows) -> NDArray[np.bool_]:
-    return np.searchsorted(ordered, rows, side="right") > np.searchsorted(ordered, rows)
+def _held_out_scores(own: Sequence[Rows], others: Sequence[Rows], background: Rows, features: Floats) -> Floats:
+    """Neighbouring stretches overlap, so a fold is made of long runs of them, each from one bag to the next."""
+    folds = np.searchsorted(sorted(rows[0] for rows in own), np.arange(len(features)), side="right") % N_FOLDS
+    scores = np.zeros(len(features))
+    for fold in range(N_FOLDS):
+        seen, rivals = ([rows for rows in group if fold not in folds[rows]] for group in (own, others))
+        if seen and len(behind := background[folds[background] != fold]):
+            scores[folds == fold] = _fit(seen, rivals, behind, features)[folds == fold]
+    return scores
 
 
-def _fit(bags: Sequence[Rows], background: Rows, features: Floats) -> Floats:
-    """Every stretch's log odds of showing the verb, were that as common as not."""
-    inputs = features[np.concatenate([*bags, background])]
-    labels = np.arange(len(inputs)) < len(inputs) - len(background)
+def _fit(own: Sequence[Rows], others: Sequence[Rows], background: Rows, features: Floats) -> Floats:
+    """Every stretch's score. Against the verb's bags stand those of other verbs, and stretches from anywhere."""
+    inputs = features[np.concatenate([*own, *others, background])]
+    labels = np.arange(len(inputs)) < sum(map(len, own))
     classifier, scores = LogisticRegression(C=STRENGTH, warm_start=True, max_iter=300), np.zeros(len(features))
     for _ in range(N_ROUNDS):
-        weights = [*(softmax(scores[rows]) for rows in bags), np.full(len(background), len(bags) / len(background))]
+        weights = [softmax(scores[rows]) for rows in own]
+        weights += [softmax(scores[rows]) * len(own) / len(others) for rows in others]
+        weights.append(np.full(len(background), len(own) / len(background)))
         scores = classifier.fit(inputs, labels, np.concatenate(weights)).decision_function(features)
     return scores
 

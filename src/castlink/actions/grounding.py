@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from castlink.actions.telling import Party, Told
 from castlink.result import NamedTrack, Passage, Result
@@ -74,6 +75,7 @@ class _Grounder:
         for track in sorted(result.tracks, key=lambda track: track.start):
             if track.name:
                 self.tracks[track.name].append(track)
+        self.latest_ends = {name: list(accumulate((t.end for t in own), max)) for name, own in self.tracks.items()}
         self.speeches = [i for i, one in enumerate(self.passages) if one.type == "speech" and one.start is not None]
 
     def place(self, action: Told, not_before: float) -> Grounded:
@@ -145,11 +147,7 @@ class _Grounder:
     ) -> Iterator[tuple[NamedTrack, Span]]:
         """The windows worth trying on each track of the actor."""
         allowed = expected.allowed
-        for track in self.tracks.get(actor.person, ()) if actor and actor.person else ():
-            if track.start >= allowed.end:
-                return
-            if track.end <= allowed.start:
-                continue
+        for track in self._tracks_within(actor.person, allowed) if actor and actor.person else ():
             start, end = max(track.start, allowed.start), min(track.end, allowed.end)
             bounds = self._within_shot((start + end) / 2, allowed)
             first, last = start + length / 2, end - length / 2
@@ -164,6 +162,12 @@ class _Grounder:
                 middles = [min(max(expected.time, first), last)]
                 middles += (first + (last - first) * step / steps for step in range(steps + 1))
             yield from ((track, fitted(middle, length, bounds)) for middle in middles)
+
+    def _tracks_within(self, person: str, allowed: Span) -> list[NamedTrack]:
+        tracks = self.tracks.get(person, [])
+        first = bisect_right(self.latest_ends.get(person, ()), allowed.start)
+        last = bisect_left(tracks, allowed.end, key=lambda track: track.start)
+        return [track for track in tracks[first:last] if track.end > allowed.start]
 
     def _within_shot(self, time: float, allowed: Span) -> Span:
         """A window keeps to one shot, if that leaves enough to watch."""

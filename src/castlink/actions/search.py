@@ -11,10 +11,11 @@ import msgspec
 
 from castlink.actions.action import Action
 from castlink.actions.folders import Folders, result_folders
-from castlink.actions.store import INDEX_FILE, build_index, decode_action, open_index, read_summary
+from castlink.actions.store import build_index, decode_action, open_index, read_summary
 from castlink.actions.terms import words_of
 from castlink.errors import CastlinkError, InputError
 from castlink.files import write_file
+from castlink.result import ACTIONS_FILE
 
 MOST_WORDS = 40
 SUGGESTIONS = 5
@@ -89,7 +90,7 @@ def searchable(folder: Path) -> Iterator[sqlite3.Connection]:
 
         index = build_index(folder, entries_of(load(folder), folder))
         if os.access(folder, os.W_OK):
-            write_file(folder / INDEX_FILE, index.serialize())
+            write_file(folder / ACTIONS_FILE, index.serialize())
     try:
         with closing(index):
             yield index
@@ -123,7 +124,7 @@ class _Best:
 
 
 def _damaged(folder: Path) -> InputError:
-    return InputError(folder / INDEX_FILE, "this index is damaged; delete it and search again")
+    return InputError(folder / ACTIONS_FILE, "this index is damaged; delete it and search again")
 
 
 def _query_words(text: str) -> list[str]:

@@ -11,10 +11,9 @@ from castlink.actions.action import Action
 from castlink.actions.terms import Terms
 from castlink.errors import InputError
 from castlink.files import write_file
-from castlink.result import RESULT_FILE
+from castlink.result import ACTIONS_FILE, RESULT_FILE
 
 FORMAT = 1
-INDEX_FILE = "actions.sqlite"
 
 Entry = tuple[Action, Terms]
 
@@ -48,21 +47,21 @@ def build_index(folder: Path, entries: Sequence[Entry]) -> sqlite3.Connection:
 
 def write_index(folder: Path, entries: Sequence[Entry]) -> None:
     with closing(build_index(folder, entries)) as index:
-        write_file(folder / INDEX_FILE, index.serialize())
+        write_file(folder / ACTIONS_FILE, index.serialize())
 
 
 def open_index(folder: Path) -> sqlite3.Connection | None:
     """None if the index is missing or damaged, or was made from another `names.json`."""
     try:
         # An index is replaced whole and never changed, so it needs no locks.
-        index = sqlite3.connect(f"{folder.absolute().as_uri()}/{INDEX_FILE}?immutable=1&mode=ro", uri=True)
+        index = sqlite3.connect(f"{folder.absolute().as_uri()}/{ACTIONS_FILE}?immutable=1&mode=ro", uri=True)
     except sqlite3.OperationalError:
         return None
     try:
         if (version := index.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             index.close()
             cause = f"a newer castlink wrote this index (format {version}); upgrade to open it"
-            raise InputError(folder / INDEX_FILE, cause)
+            raise InputError(folder / ACTIONS_FILE, cause)
         if index.execute("SELECT result_size FROM summary").fetchone() == (_result_size(folder),):
             return index
     except sqlite3.DatabaseError:

@@ -118,7 +118,7 @@ class _Teller:
             )
         if frame.object and shown and shown.label == shown.noun and not is_plural(shown.noun):
             # The "look" of "takes a look" is no thing to be "it".
-            is_light = frame.lemma in LIGHT_VERBS and self.script.text[frame.object.span[0]] in "aA"
+            is_light = frame.lemma in LIGHT_VERBS and shown.noun in v.SCRIPT_VERBS
             self.thing = self.thing if is_light else shown
         elif is_place and thing and not self.thing and thing.label == thing.noun and frame.preposition in ("to", "for"):
             self.thing = thing  # "goes to the door and opens it"

@@ -9,7 +9,7 @@ from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
 from castlink.files import SCRATCH_PREFIX, scratches_of
 from castlink.gallery import GALLERY_FILE
-from castlink.result import PAGE_FILE, RESULT_FILE, SERIES_FILE
+from castlink.result import ACTIONS_FILE, PAGE_FILE, RESULT_FILE, SERIES_FILE
 
 CACHE_FOLDER = "cache"
 PORTRAITS_FOLDER = "portraits"
@@ -55,7 +55,7 @@ def writing_to(out: Path, wait: float = 0.0) -> Iterator[None]:
 
 def _left_by_a_killed_run(out: Path) -> Iterator[Path]:
     """Only the scratch of our own files: an export may be writing into the folder right now."""
-    for name in {*RESULT_FILES, *SERIES_FILES, "actions.sqlite"}:
+    for name in {*RESULT_FILES, *SERIES_FILES, ACTIONS_FILE}:
         yield from scratches_of(out / name)
     for folder in (CACHE_FOLDER, PORTRAITS_FOLDER):
         yield from (out / folder).glob(f"{SCRATCH_PREFIX}*")

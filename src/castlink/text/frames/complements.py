@@ -32,7 +32,10 @@ def complete(reading: Reading, clause: Clause, following: Clause | None) -> None
         phrase = reading.starting.get(place - 1)
     if phrase and phrase not in clause.subjects and _is_direct_object(reading, phrase, lemma, following):
         second = reading.starting.get(phrase.last + 1)
-        if second and lemma in v.TWO_OBJECTS and _is_direct_object(reading, second, lemma, following):
+        is_given = (
+            second and lemma in v.TWO_OBJECTS and not (following and following.finite and second in following.subjects)
+        )
+        if second and is_given and _is_direct_object(reading, second, lemma, following):
             phrase = second
         clause.object = phrase
         if not clause.particle and _is_late_particle(reading, phrase.last + 1):

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from castlink.text.frames import vocabulary as v
 from castlink.text.parsing.words import lexicon
 
 Inflection = Literal["base", "s", "ing", "ed"]
@@ -26,6 +27,7 @@ _PASTS = """arise arose arisen, awake awoke awoken, beat beaten, become became, 
     shut, slit, split, spread, thrust"""
 IRREGULAR = {lemma: tuple(forms) for lemma, *forms in map(str.split, _PASTS.split(","))}
 _LEMMA_OF_PAST = {form: lemma for lemma, forms in IRREGULAR.items() for form in forms}
+_LISTED = frozenset(IRREGULAR) | v.SCRIPT_VERBS | v.GOING
 _SHORT_VOWEL = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _ONE_SYLLABLE = re.compile(r"(?:[^aeiou]*|s?qu)[aeiou][^aeiou]")
 _NEEDS_E = re.compile(r"(?:[^aeiourl]l|[cvuz]|[^s]s|[dr]g|[^aeo]at)$")
@@ -78,12 +80,13 @@ def as_verb(word: str) -> tuple[str, Inflection, bool] | None:
     known = [stem for stem in stems if _is_verb(stem.rpartition("-")[2])]
     if inflection == "base" and not known:
         return None
+    known.sort(key=lambda stem: stem not in _LISTED)  # "lunging" is no form of "lung"
     return (known or stems)[0], inflection, bool(known)
 
 
 def _is_verb(lemma: str) -> bool:
     tags = lexicon()
-    if lemma in IRREGULAR or (tags.get(lemma, "").startswith(("VB", "VBP")) and tags[lemma] in ("VB", "VBP")):
+    if lemma in _LISTED or (tags.get(lemma, "").startswith(("VB", "VBP")) and tags[lemma] in ("VB", "VBP")):
         return True
     forms = (_with_ing(lemma), _with_ed(lemma), with_s(lemma))
     return len(lemma) > 2 and lemma in tags and any(tags.get(form, "").startswith("VB") for form in forms)
@@ -101,6 +104,8 @@ def _without_ending(stem: str) -> list[str]:
     """The lemmas that could have this stem before -ing or -ed, the likeliest first."""
     if stem in ("ly", "dy", "ty", "unty"):
         return [stem[:-1] + "ie"]
+    if stem.endswith("ick") and stem[:-1] in _LISTED:
+        return [stem[:-1]]
     if stem.endswith("i"):
         return [stem[:-1] + "y", stem + "e"] if len(stem) > 2 else [stem + "e"]
     if len(stem) > 3 and stem[-1] == stem[-2] and stem[-1] not in "aeiou":
@@ -111,8 +116,11 @@ def _without_ending(stem: str) -> list[str]:
 
 
 def _doubled(lemma: str) -> str:
-    doubles = _SHORT_VOWEL.search(lemma) and (_ONE_SYLLABLE.fullmatch(lemma) or f"{lemma}{lemma[-1]}ing" in lexicon())
-    return lemma + lemma[-1] if doubles and f"{lemma}ing" not in lexicon() else lemma
+    if lemma.endswith("ic"):
+        return lemma + "k"
+    doubled = lemma + lemma[-1]
+    is_attested = f"{doubled}ing" in lexicon() and f"{lemma}ing" not in lexicon()
+    return doubled if _SHORT_VOWEL.search(lemma) and (_ONE_SYLLABLE.fullmatch(lemma) or is_attested) else lemma
 
 
 def _with_ing(lemma: str) -> str:
