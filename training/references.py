@@ -12,6 +12,7 @@ from collections import Counter
 from itertools import groupby
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -24,6 +25,9 @@ from castlink.text.scripts import read_script
 
 LEAST_USES = 10
 PENALTY = 2.0
+ROUNDS = 8
+# How often a name of each true person (rows) gets each derived label: those who are there are talked about too.
+LABELLING = np.array([[0.9, 0.05, 0.05], [0.01, 0.91, 0.08], [0.06, 0.2, 0.74]])
 SECOND_PRONOUNS = {"you", "your", "yourself", "ya"}
 THIRD_PRONOUNS = {"he", "him", "his", "she", "her"}
 
@@ -98,6 +102,19 @@ def screenplay_examples(path):
                     yield [*words[:place], NAME, *words[place + 1 :]], place, label
 
 
+def fit(matrix, labels):
+    """Expectation-maximisation over the true person, of which a derived label is only evidence."""
+    model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, max_iter=1000)
+    beliefs = np.eye(len(PERSONS))[labels]
+    for _ in range(ROUNDS):
+        model.fit(
+            sparse.vstack([matrix] * len(PERSONS)), np.repeat(range(len(PERSONS)), len(labels)), beliefs.T.ravel()
+        )
+        beliefs = model.predict_proba(matrix) * LABELLING.T[labels]
+        beliefs /= beliefs.sum(axis=1, keepdims=True)
+    return model
+
+
 def main():
     training = list(examples("train"))
     for path in sorted((DATA / "screenplays" / "line-types").glob("*.txt")):
@@ -107,8 +124,7 @@ def main():
     uses = Counter(feature for row in rows for feature in row)
     vectoriser = DictVectorizer()
     matrix = vectoriser.fit_transform([{feature: 1 for feature in row if uses[feature] >= LEAST_USES} for row in rows])
-    model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, max_iter=1000)
-    model.fit(matrix, [label for _, _, label in training])
+    model = fit(matrix, [label for _, _, label in training])
     weights = zip(vectoriser.feature_names_, model.coef_.T.round(2).tolist(), strict=True)
     write_file(WEIGHTS_FILE, "{\n" + ",\n".join(f"{json.dumps(name)}: {row}" for name, row in weights) + "\n}\n")
 

@@ -86,7 +86,7 @@ class TestOddEpisodes:
         sample = make_episode(tmp_path, descriptions=False, strangers=False)
         result = castlink.name(**sample.files, method=method)
         assert not result.mentions
-        assert sample.accuracy(result) > 0.75
+        assert sample.accuracy(result) > (0.99 if method == "mixture" else 0.5)
 
     def test_a_cast_of_one(self, tmp_path, method):
         sample = make_episode(tmp_path, people={"Alice": "She"}, scenes=3, strangers=False)

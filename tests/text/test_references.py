@@ -23,7 +23,14 @@ def references(texts, cast=CAST, discover=False):
 @pytest.mark.parametrize("case", [str, str.upper, str.lower])
 @pytest.mark.parametrize(
     ("text", "person"),
-    [("Hi, I'm Marianne.", 0), ("Hey, Marianne, is that you?", 1), ("I have to talk to Marianne.", 2)],
+    [
+        ("Hi, I'm Marianne.", 0),
+        ("I am Marianne.", 0),
+        ("Hey, Marianne, is that you?", 1),
+        ("Maria, what is that?", 1),
+        ("I have to talk to Marianne.", 2),
+        ("It is late. Marianne likes to sleep.", 2),
+    ],
 )
 def test_a_name_has_its_person_in_any_letter_case(text, person, case):
     (found,) = references([case(text)]).references

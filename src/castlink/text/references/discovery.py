@@ -37,6 +37,10 @@ class Spelling:
             return word[0].isupper() and self._capital[key] > self._small[key]
         return key in first_names() and (not is_common(key) or not self.has_case)
 
+    def may_be_short(self, word: str) -> bool:
+        """Whether it may be a known name cut short, for which any word that English lacks will do."""
+        return self.may_be_name(word) or not is_common(word)
+
 
 def discover_cast(lines: Sequence[list[str]], spelling: Spelling) -> Cast:
     uses: dict[str, list[float]] = defaultdict(list)

@@ -30,7 +30,7 @@ def with_references(dialogue: Dialogue, *, discover: bool = False) -> Dialogue:
     cast, spelling = dialogue.cast, Spelling(lines)
     if discover:
         cast = Cast((*cast, *(new for new in discover_cast(lines, spelling) if not find_person(new.name, cast))))
-    index = _spoken_forms(cast, {word.lower() for line in lines for word in line if spelling.may_be_name(word)})
+    index = _spoken_forms(cast, {word.lower() for line in lines for word in line if spelling.may_be_short(word)})
     found = (reference for number, line in enumerate(lines) for reference in _references(number, line, index, spelling))
     return replace(dialogue, cast=cast, references=tuple(found))
 
