@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -82,16 +83,24 @@ def replacing(path: StrPath) -> Iterator[Path]:
         yield scratch
         scratch.replace(path)
     except OSError as error:
-        if error.filename in (None, str(scratch)):
-            error.filename = str(path)
+        if error.errno and (error.filename is None or scratch.name in str(error.filename)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
         raise
     finally:
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
 
 
-def scratches_of(path: Path) -> Iterator[Path]:
-    """The unfinished versions of a file, which a killed process leaves behind."""
-    return path.parent.glob(f"{_scratch_stem(path)}*")
+def remove_scratches(path: Path) -> None:
+    """Delete the unfinished versions of a file or a folder, which a killed process leaves behind."""
+    for scratch in list(path.parent.glob(f"{_scratch_stem(path)}*")):
+        _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    elif path.exists():
+        path.unlink()
 
 
 def _scratch_stem(path: Path) -> str:

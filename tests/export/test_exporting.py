@@ -6,6 +6,7 @@ from sample_result import BOLD, VIDEO, write_sample
 
 from castlink import InputError
 from castlink.export import export
+from castlink.files import replacing
 from castlink.result import Result
 
 
@@ -78,3 +79,10 @@ def test_the_command(castlink, out, tmp_path):
     refused = castlink("export", out, "--format", "srt", "-o", out / "names.json")
     assert refused.returncode == 2
     assert "names.json" in refused.stderr
+
+
+def test_an_export_clears_up_after_a_killed_one(out, tmp_path):
+    killed = replacing(tmp_path / "named.srt")
+    (left := killed.__enter__()).touch()
+    export(out, "srt", tmp_path / "named.srt")
+    assert not left.exists()

@@ -27,7 +27,10 @@ def read(folder, content):
     [str.encode, lambda text: gzip.compress(text.encode()), lambda text: text.replace("\n", "\r\n\n").encode("utf-16")],
 )
 def test_tracks_come_in_order_of_time(tmp_path, save):
-    late, early = {"mouth": [None, 3], "group": "a", "id": "x\u2028y"}, {"times": [0.5, 0.75], "note": "ignored"}
+    late, early = (
+        {"mouth": [None, 3], "group": "a", "id": "x\u2028y"},
+        {"times": [0.5, 0.75], "note": "ignored", "id": 1.0},
+    )
     first, second = read(tmp_path, save(lines(late, early).replace("\\u2028", "\u2028")))
     assert (first.id, first.group, second.id, second.group) == (1, None, "x\u2028y", 0)
     assert second.times.tolist() == [1, 2] and second.boxes[:, 0].tolist() == [0.1, 0.5]

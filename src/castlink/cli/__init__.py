@@ -1,5 +1,6 @@
 """The command line: parse, call, print. Commands import the library inside their bodies, so `--help` is quick."""
 
+import io
 import logging
 import sys
 
@@ -24,6 +25,8 @@ app.add_typer(bitext.app, name="bitext")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack the letters of a name.
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("castlink: %(message)s"))
     logging.getLogger("castlink").addHandler(handler)

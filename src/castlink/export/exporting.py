@@ -10,7 +10,7 @@ from castlink.errors import CastlinkError, InputError
 from castlink.export import eaf, edl, otio, rttm, script, subtitles, tables
 from castlink.export.choices import Format, TableKind
 from castlink.export.guard import check_target
-from castlink.files import StrPath, replacing, write_file
+from castlink.files import StrPath, remove_scratches, replacing, write_file
 from castlink.result import RESULT_FILE, Result, load
 
 NAMES_TO_SUGGEST = 20
@@ -41,6 +41,7 @@ def export(
     if lack := _lack(result, format, name):
         raise InputError(folder / RESULT_FILE, lack)
 
+    remove_scratches(path)
     match format:
         case "srt":
             write_file(path, subtitles.srt(result.lines))

@@ -1,11 +1,9 @@
 """A face data set: a folder of JPEGs for each name, and a table of where each came from."""
 
 import re
-import shutil
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -14,7 +12,7 @@ from castlink.appearances import merge
 from castlink.errors import InputError
 from castlink.export.tables import to_csv
 from castlink.export.text import distinct_spellings, one_line
-from castlink.files import check_file
+from castlink.files import check_file, replacing
 from castlink.progress import progress_bar
 from castlink.result import RESULT_FILE, NamedTrack, Result
 from castlink.span import Span
@@ -35,27 +33,26 @@ Face = tuple[NamedTrack, float | None, bytes]  # with its time, where that is kn
 def write_faces(result: Result, folder: Path, path: Path) -> None:
     if path.exists() and not (path.is_dir() and not any(path.iterdir())):
         raise InputError(path, "a face data set needs a new or empty folder")
+    if path.exists() and (path.samefile(Path.cwd()) or path.is_mount()):
+        raise InputError(path, "the data set would take this folder's place; name a new folder within it")
     tracks = [track for track in result.tracks if track.name]
     video = (folder / result.sources.video).resolve() if result.sources.video else None
     from_video = video and video.is_file() and not any(track.picture for track in tracks)
     faces = _cut_from_video(video, tracks) if video and from_video else _portraits(folder, tracks)
     folders = distinct_spellings((str(track.name) for track in tracks), _folder_name)
 
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".faces-", dir=path.parent) as name:
-        scratch = Path(name)
+    with replacing(path.resolve()) as scratch:
         rows = []
         for number, (track, time, jpeg) in enumerate(faces):
             file = Path(folders[str(track.name)], f"{number:06}.jpg")
-            (scratch / file.parent).mkdir(exist_ok=True)
+            (scratch / file.parent).mkdir(parents=True, exist_ok=True)
             (scratch / file).write_bytes(jpeg)
             rows.append((file.as_posix(), track.name, track.confidence, track.id, time))
         if not rows:
             raise InputError(folder / RESULT_FILE, "there are no pictures of named faces to export")
         (scratch / "metadata.csv").write_bytes(to_csv(["file_name", "name", "confidence", "track", "time"], rows))
-        path.mkdir(exist_ok=True)
-        for entry in list(scratch.iterdir()):
-            shutil.move(entry, path)
+        if path.exists():
+            path.resolve().rmdir()  # Windows renames nothing onto a folder, even an empty one.
 
 
 def _folder_name(name: str) -> str:

@@ -1,7 +1,6 @@
 """The faces in a folder's pictures. A picture is looked at once, however the folder changes around it."""
 
 import logging
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,6 +9,7 @@ from castlink import video
 from castlink.errors import InputError
 from castlink.files import check_file
 from castlink.footage import Track
+from castlink.hardware import cores
 from castlink.pipeline.cache import code_digest, digest, fingerprint, read_entry, write_entry
 from castlink.pipeline.folder import CACHE_FOLDER
 from castlink.progress import progress_bar
@@ -34,7 +34,7 @@ def find_faces(pictures: Sequence[Path], models: video.FaceModels, out: Path | N
         return kept[key]
 
     faces = {}
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    pool = ThreadPoolExecutor(min(cores(), MOST_THREADS))
     try:
         with progress_bar("Finding faces", len(pictures)) as bar:
             for picture, found in zip(pictures, pool.map(look, pictures), strict=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
-from castlink.files import SCRATCH_PREFIX, scratches_of
+from castlink.files import SCRATCH_PREFIX, remove_scratches
 from castlink.gallery import GALLERY_FILE
 from castlink.result import ACTIONS_FILE, PAGE_FILE, RESULT_FILE, SERIES_FILE
 
@@ -48,17 +48,17 @@ def writing_to(out: Path, wait: float = 0.0) -> Iterator[None]:
     except Timeout as error:
         raise InputError(out, "another castlink is working in this folder; wait for it, or choose another") from error
     with lock:
-        for scratch in list(_left_by_a_killed_run(out)):
-            scratch.unlink(missing_ok=True)
+        _clear_up(out)
         yield
 
 
-def _left_by_a_killed_run(out: Path) -> Iterator[Path]:
-    """Only the scratch of our own files: an export may be writing into the folder right now."""
+def _clear_up(out: Path) -> None:
+    """After a killed run. Only the scratch of our own files: an export may be writing into the folder right now."""
     for name in {*RESULT_FILES, *SERIES_FILES, ACTIONS_FILE}:
-        yield from scratches_of(out / name)
+        remove_scratches(out / name)
     for folder in (CACHE_FOLDER, PORTRAITS_FOLDER):
-        yield from (out / folder).glob(f"{SCRATCH_PREFIX}*")
+        for scratch in list((out / folder).glob(f"{SCRATCH_PREFIX}*")):
+            scratch.unlink(missing_ok=True)
 
 
 def relative_to(out: Path | None, path: Path | None) -> str | None:

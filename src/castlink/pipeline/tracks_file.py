@@ -64,7 +64,8 @@ def _unpack(path: Path) -> bytes:
 
 def _parse(line: str) -> _Record:
     try:
-        return msgspec.convert(json.loads(line), _Record)  # json reads the NaN that Python's own trackers write
+        # json reads the NaN that Python's own trackers write, and pandas writes the id 1 as 1.0.
+        return msgspec.convert(json.loads(line), _Record, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(f"this is not a track: {error}") from error
     except (json.JSONDecodeError, RecursionError) as error:

@@ -10,6 +10,7 @@ from typing import Any
 from castlink.errors import CastlinkError, InputError, explain
 from castlink.files import StrPath, write_file
 from castlink.gallery import GALLERY_FILE, Gallery, gallery_path, load_gallery
+from castlink.hardware import cores
 from castlink.models import Models
 from castlink.pipeline.cache import digest
 from castlink.pipeline.folder import CACHE_FOLDER, check_output, writing_to
@@ -144,9 +145,7 @@ def _runner(tasks: Sequence[Task], workers: int | None, scheduler: str | None) -
     if scheduler:
         return cluster(scheduler)
     if workers is None:
-        from loky import cpu_count
-
-        workers = min(cpu_count(), MOST_VIDEOS if any(task.job.video for task in tasks) else MOST_WORKERS)
+        workers = min(cores(), MOST_VIDEOS if any(task.job.video for task in tasks) else MOST_WORKERS)
     return local_processes(min(workers, len(tasks))) if min(workers, len(tasks)) > 1 else nullcontext(run_here)
 
 
