@@ -116,7 +116,7 @@ def seconds(job: Callable[[], object], times: int = 5) -> float:
 
 
 def speed() -> None:
-    """The series is the two development episodes of Buffy, fifty times over. The peer is grep over its results."""
+    """The series is the two development episodes of Buffy, fifty times over."""
     names, series = BUFFY["development"], Path(SCRATCH.name, "series")
     for number in range(100):
         (folder := series / f"e{number:03}").mkdir(parents=True)
@@ -136,7 +136,6 @@ def speed() -> None:
             f"{query:12} {len(find(query, series)):5} hits  best 20 {best * 1e3:3.0f} ms  all {every * 1e3:3.0f} ms  "
             f"command {table:.2f} s  --json {as_json:.2f} s"
         )
-    print(f"grep -r      {command('grep', '-rciw', f'--include={RESULT_FILE}', 'walks', series):.2f} s")
 
     def index() -> None:
         index_actions(solved(names[0]), indexed(names[0]))

@@ -1,4 +1,5 @@
 import json
+import sys
 from importlib.resources import files
 
 import cv2
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 from sample_actions import filmed, scripted
 
-from castlink import InputError, find
+from castlink import CastlinkError, InputError, find
 from castlink.actions import detr, read_actions
 from castlink.actions.action import ObjectBox
 from castlink.actions.pictures import Seen, look_at, sightings_of
@@ -50,6 +51,14 @@ def test_the_command_keeps_each_shots_colours_and_rewrites_the_page(castlink, fi
     assert np.argmax(dark) < np.argmax(light)
     assert "Ben lifts bottle" in (film / "index.html").read_text(encoding="utf-8")
     assert len(find("", film)) == 2
+
+
+def test_a_missing_detector_is_an_error_only_if_objects_were_asked_for(film, monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "safetensors.numpy", None)
+    with pytest.raises(CastlinkError, match='"objects" extra'):
+        watch(film, objects=True)
+    assert not any(sighting.box for sighting in watch(film))
+    assert "Objects are left out" in caplog.text
 
 
 def test_a_result_without_its_video_is_refused(saved, film):

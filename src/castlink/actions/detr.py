@@ -25,7 +25,7 @@ MODEL = ModelFolder(
 )
 BLOCKS, LAYERS, HEADS, WIDTH = (3, 4, 6, 3), 6, 8, 256  # of the pinned weights
 PIXELS = 854 * 480  # it was trained on short sides from 480 up
-MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 LEAST_CONFIDENCE = 0.7
 _RESNET = "model.backbone.conv_encoder.model."
 
@@ -101,7 +101,7 @@ def _folder(models: Models) -> Path:
     if (folder := models.directory(MODEL)) is None:
         raise CastlinkError(
             f"Finding objects needs the model {MODEL.repository}, which could not be downloaded. "
-            f'Put its files in the models folder, under "{MODEL.name}", or give --no-objects.'
+            f'Put its files in the models folder, under "{MODEL.name}".'
         )
     return folder
 
@@ -134,7 +134,8 @@ class _ResNet:
                 if number == 0:
                     x = self._layer(x, f"{block}downsample.0", f"{block}downsample.1", stride)
                 x = self._add("Relu", self._add("Add", y, x))
-        x = self._convolve(x, *(self._weights[f"model.input_projection.{part}"] for part in ("weight", "bias")))
+        kernel, bias = (self._weights[f"model.input_projection.{part}"] for part in ("weight", "bias"))
+        x = self._convolve(x, kernel, bias)
         picture = helper.make_tensor_value_info("picture", TensorProto.FLOAT, [1, 3, "height", "width"])
         features = helper.make_tensor_value_info(x, TensorProto.FLOAT, None)
         graph = helper.make_graph(self._nodes, "resnet", [picture], [features], self._constants)

@@ -53,7 +53,7 @@ def choose_examples(results: Folders, folder: Path, *, per_verb: int, min_confid
         check_target(folder, result, Path(source), is_folder=True)
         has_picture = clips and result.media and result.media.width
         titles[source], videos[source] = result.title, video_of(result, Path(source)) if has_picture else None
-    dictionary = {}
+    dictionary: dict[str, list[Example]] = {}
     for lemma in sorted(by_verb, key=lambda lemma: (-counts[lemma], lemma)):
         examples = dictionary[lemma] = []
         for action in by_verb[lemma]:

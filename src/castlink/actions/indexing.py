@@ -89,9 +89,9 @@ def _action(told: Told, placed: Grounded) -> Action:
     return Action(
         start=placed.window.start,
         end=placed.window.end,
-        subject=subject and (f"{subject.person}'s {subject.label}" if owned else subject.label),
+        subject=(f"{subject.person}'s {subject.label}" if owned else subject.label) if subject else None,
         verb=" ".join(filter(None, (told.lemma if is_many else with_s(told.lemma), told.particle))),
-        object=told.object and told.object.label,
+        object=told.object.label if told.object else None,
         text=told.sentence,
         confidence=placed.confidence,
         lemma=told.lemma,
@@ -117,10 +117,11 @@ def _terms(action: Action, told: Told | None, cast: Cast) -> Terms:
     subject = told.subject if told else Party(action.subject, person=action.subject)
     owner = subject.person if subject and not subject.is_person else None
     detail = words_of(f"{action.verb.partition(' ')[2]} {action.detail} {owner or ''}")
+    thing = _party_terms(told.object if told else None, cast)
     return Terms(
         subject=_party_terms(subject, cast),
         verb=" ".join(words_of(" ".join(verb_forms(action.lemma)))),
-        object=" ".join([_party_terms(told and told.object, cast), *words_of(action.box.kind if action.box else "")]),
+        object=" ".join([thing, *words_of(action.box.kind if action.box else "")]),
         detail=" ".join(dict.fromkeys(form for word in detail for form in noun_forms(word)[: 1 + word.endswith("s")])),
         location=" ".join(words_of(action.location or "")),
         spoken=" ".join(words_of(action.spoken)),

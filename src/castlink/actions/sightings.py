@@ -8,9 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from castlink.actions.action import Action, Sighting
+from castlink.actions.action import Action, Sighting, TrackId
 from castlink.actions.grounding import SHORTEST, extent, fitted
-from castlink.result import NamedTrack, Result
+from castlink.result import Result
 from castlink.span import Span
 from castlink.stored import read_stored, write_stored
 from castlink.text.frames.inflection import with_s
@@ -50,23 +50,23 @@ def read_observations(folder: Path, result: Result) -> dict[str, Observations]:
 
 def with_sightings(actions: Sequence[Action], result: Result, observed: Mapping[str, Observations]) -> list[Action]:
     """The script's actions, sharpened, and then those that it does not tell."""
-    tracks = {track.id: track for track in result.tracks}
+    names: dict[TrackId | None, str | None] = {track.id: track.name for track in result.tracks}
     by_key = defaultdict(list)
     for seen in observed.values():
         for sighting in seen.sightings:
             by_key[sighting.key].append(sighting)
-    told = [_sharpened(action, by_key[action.key], tracks) for action in actions]
+    told = [_sharpened(action, by_key[action.key], names) for action in actions]
     return [*told, *_untold(told, result, observed)]
 
 
-def _sharpened(action: Action, sightings: Sequence[Sighting], tracks: Mapping[object, NamedTrack]) -> Action:
+def _sharpened(action: Action, sightings: Sequence[Sighting], names: Mapping[TrackId | None, str | None]) -> Action:
     allowed = Span(*action.allowed)
     sightings = [one for one in sightings if allowed.overlap(Span(one.start, one.end))]
     boxes = [one.box for one in sightings if one.box]
     action = replace(action, box=max(boxes, key=lambda box: box.confidence, default=None))
     # A correction may since have given the action, or the face, to somebody else.
-    own = tracks[action.track].name if action.track in tracks else None
-    fitting = [one for one in sightings if (tracks[one.track].name if one.track in tracks else None) == own]
+    own = names.get(action.track)
+    fitting = [one for one in sightings if names.get(one.track) == own]
     if not (best := max(fitting, key=lambda one: one.confidence, default=None)):
         return action
     window = fitted((best.start + best.end) / 2, max(best.end - best.start, SHORTEST), allowed)

@@ -98,7 +98,7 @@ class _Teller:
             self.thing = None
         if index > self.passage + 1:
             self.group = []
-        thing = frame.object and self._party(frame.object)
+        thing = self._party(frame.object) if frame.object else None
         is_place = thing and frame.preposition not in (None, "at") and not thing.is_person
         shown = None if is_place else thing  # "walks to the door" has no object
         (begin, end), sentence = passage.span, self._sentence(frame)

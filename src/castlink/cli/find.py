@@ -69,7 +69,9 @@ def find(
 @app.command()
 def actions(
     results: Results,
-    objects: Annotated[bool, typer.Option(help='Find the objects too, which needs the "objects" extra.')] = True,
+    objects: Annotated[
+        bool | None, typer.Option(help='Find the objects too [default: if the "objects" extra is installed].')
+    ] = None,
     models: ModelsOption = None,
 ) -> None:
     """Look at the pictures again, to sharpen the actions' windows, locations and objects."""

@@ -1,5 +1,6 @@
 """`castlink actions`: the costly look at the pictures, which naming leaves out."""
 
+import logging
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from castlink.actions import Sighting, read_actions, record_sightings
 from castlink.actions.clips import video_of
 from castlink.actions.objects import kinds_in
 from castlink.actions.pictures import Detect, look_at, sightings_of
-from castlink.errors import InputError
+from castlink.errors import CastlinkError, InputError
 from castlink.files import StrPath
 from castlink.models import Models
 from castlink.pipeline.folder import writing_to
@@ -16,9 +17,14 @@ from castlink.web.page import write_page
 
 OBSERVER = "pictures"
 
+log = logging.getLogger(__name__)
 
-def watch(folder: StrPath, *, objects: bool = True, models: StrPath | None = None) -> list[Sighting]:
-    """Sharpen a result's actions and locations by its video, and bring its index and its page up to date."""
+
+def watch(folder: StrPath, *, objects: bool | None = None, models: StrPath | None = None) -> list[Sighting]:
+    """Sharpen a result's actions and locations by its video, and bring its index and its page up to date.
+
+    Objects are looked for if the detector can be had; with `objects`, it is an error if it cannot.
+    """
     folder, source = Path(folder), Models.at(models)
     load(folder)  # refuses a folder that holds no result, before anything is written to it
     with writing_to(folder):
@@ -26,7 +32,7 @@ def watch(folder: StrPath, *, objects: bool = True, models: StrPath | None = Non
         video = video_of(result, folder)
         if not result.shots:
             raise InputError(folder, "this result has no shots, as it was made from --tracks or from sound")
-        detect = _detector(source) if objects and any(map(kinds_in, actions)) else None
+        detect = _detector(source, bool(objects)) if objects is not False and any(map(kinds_in, actions)) else None
         seen = look_at(video, result, actions, detect)
         sightings = sightings_of(actions, result, seen)
         record_sightings(folder, OBSERVER, sightings, seen.looks)
@@ -35,7 +41,13 @@ def watch(folder: StrPath, *, objects: bool = True, models: StrPath | None = Non
 
 
 @cache
-def _detector(models: Models) -> Detect:
+def _detector(models: Models, required: bool) -> Detect | None:
     from castlink.actions.detr import Detector
 
-    return Detector(models)
+    try:
+        return Detector(models)
+    except CastlinkError as error:
+        if required:
+            raise
+        log.warning("Objects are left out. %s", error)
+        return None

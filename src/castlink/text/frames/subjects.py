@@ -112,4 +112,4 @@ def _partner(reading: Reading, clause: Clause, before: Token) -> Clause | None:
         finite = [other for other in finite if tokens[other.first].inflection not in ("base", "ed")] or finite
     main = [other for other in finite if not other.subordinate]
     closed = finite and any(token.kind == "comma" for token in tokens[finite[-1].verb : clause.first])
-    return (main if main and closed else finite or reading.clauses or [None])[-1]
+    return next(reversed(main if main and closed else finite or reading.clauses), None)
