@@ -32,7 +32,7 @@ SHARING = np.column_stack([IS_PRONOUN, ~IS_PRONOUN, np.eye(len(FORMS))])
 RIDGES = np.r_[1.0, 2.0, np.where(IS_PRONOUN, 2.0, 4.0)]
 EXPECTED_OF_PRONOUNS = {
     "pair": {"link": 4, "log sentences": -1.5, "other scene": -1, "nearest subject": 1, "same gender": 1, "ahead": -3,
-             "other animacy": -1, "own speech": 1, "agent ahead": 3, "fronted": 3, "off screen": -1},
+             "other animacy": -1, "own speech": 1, "agent ahead": 3, "fronted": 5, "off screen": -1},
     "fit": {"other gender": -4, "is agent, inward": 1, "is agent, outward": -1, "named later in sentence": -1},
     "prior": {"log share of scene": 1, "log share of script": 0.5, "null": -2},
 }  # fmt: skip
@@ -42,7 +42,8 @@ EXPECTED_OF_OTHERS = {
              "ahead and new": 2, "ahead and new in scene": 1},
     "fit": {"other gender": -4, "spelt": 2, "spelt, generic": -2, "spelt, and speaks": 1, "shares head": 2,
             "other name": -6, "called so before": 3, "called so by anybody": 2, "is owner": -4,
-            "shares owner's surname": 2, "is agent": -3, "named later in clause": -1},
+            "shares owner's surname": 2, "is agent": -3, "named later in clause": -1, "same age": 1,
+            "other age": -3, "same kin": 3, "other kin": -3},
     "prior": {"log share of scene": 2, "log share of script": 0.5, "null": -1, "same gender": 1.5, "spelt": 2,
               "null, though spelt": -2, "takes over in script": 3, "takes over in scene": 1, "takes over the role": 3},
 }  # fmt: skip

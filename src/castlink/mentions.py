@@ -9,6 +9,8 @@ from castlink.script import Mention
 Role = Literal["subject", "object", "oblique", "possessor", "other"]
 # Whether the words around a pronoun point to the one who acts ("shakes his head") or away ("grabs his arm").
 Reach = Literal["inward", "outward"]
+Age = Literal["child", "adult"]
+Kin = Literal["parent", "child", "sibling", "spouse"]
 Form = Literal[
     "subjective",  # he
     "objective",  # him
@@ -33,6 +35,8 @@ class Traits:
     clause: int  # the same number for the mentions of one clause of a sentence
     modifiers: tuple[str, ...] = ()
     gender: Gender | None = None
+    age: Age | None = None  # "the girl", "her father", "ADA (9)"
+    kin: Kin | None = None  # what this person is to the `owner`
     plural: bool = False  # one of several: "Ada and Ben"
     animal: bool = False
     generic: bool = False  # a word that fits nearly anybody: "man", "figure"

@@ -52,7 +52,7 @@ def mark_mentions(mentions: Sequence[NamedMention], gold: Sequence[GoldMention])
     """
     spans = np.array([mention.span for mention in mentions]).reshape(-1, 2)
     guesses = [
-        {mentions[index].name for index in np.flatnonzero((spans[:, 0] < end) & (spans[:, 1] > begin))}
+        {mentions[index].name for index in np.flatnonzero((spans[:, 0] < end) & (spans[:, 1] > begin)).tolist()}
         for begin, end in (label.span for label in gold)
     ]
     shared = Counter(

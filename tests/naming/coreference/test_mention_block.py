@@ -44,10 +44,8 @@ def test_reaches_the_optimum_that_cvxpy_finds(mentions, strength):
 def test_links_keep_the_hard_constraints(mentions):
     block = MentionBlock(mentions)
     block.solve()
-    genders = [
-        t.gender or (m.name and mentions.cast.find(m.name).gender)
-        for m, t in zip(mentions.items, mentions.traits, strict=True)
-    ]
+    given = {person.name: person.gender for person in mentions.cast}
+    genders = [t.gender or given.get(m.name) for m, t in zip(mentions.items, mentions.traits, strict=True)]
     np.testing.assert_allclose(block.links.sum(axis=1), 1)
     for row, column in zip(*np.nonzero(block.links), strict=True):
         antecedent = block.antecedents[row, column]

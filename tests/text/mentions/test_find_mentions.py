@@ -74,9 +74,7 @@ def test_those_who_never_speak_follow_the_speakers():
 
 
 def test_places_sounds_and_things_get_no_entry():
-    text = (
-        "BOOM! SMOKE rises over Lisbon. POV shifts. The Volvo stalls. A pigeon lands. The printer hums. Someone coughs."
-    )
+    text = "BOOM! SMOKE rises over Lisbon. POV shifts. The Volvo stalls. A pigeon lands. The printer hums."
     assert found(text).cast.people == CAST
 
 

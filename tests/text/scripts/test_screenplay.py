@@ -34,6 +34,12 @@ def test_headings_open_scenes(read, heading):
     assert script.elements[-1].scene == 1
 
 
+@pytest.mark.parametrize("line", ["INTERCUT WITH:", "THE HALLWAY", "CONTINUUED", "WITH MIRA", "12 P A G E"])
+def test_a_direction_that_looks_like_a_cue_is_nobody(read, line):
+    script = read(f"{typed()}\n\n{' ' * 20}{line}\n{' ' * 10}And what do you want now?\n")
+    assert script.cast.names == read(typed()).cast.names
+
+
 @pytest.mark.parametrize("shot", ["CLOSE ON THE BUOY", "14   REVERSE ANGLE   14", "MIRA'S POV - NIGHT"])
 def test_a_shot_stays_in_its_scene(read, shot):
     script = read(typed().replace("EXT. HARBOUR WALL - DAWN", shot))

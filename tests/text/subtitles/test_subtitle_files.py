@@ -56,6 +56,14 @@ def test_every_format_is_known_by_its_content(read, caplog, form, encoding, line
     assert not caplog.messages
 
 
+@pytest.mark.parametrize("hour", ["01", "10"])
+@pytest.mark.parametrize("mark", [":", ";"])
+def test_scc_of_a_broadcast_master_counts_from_its_first_hour(read, hour, mark):
+    rows = [f"{hour}:00:01{mark}00\t9420 9470 54e5 61a1 942f", f"{hour}:00:03{mark}00\t942c"]
+    (cue,) = read("\n\n".join(["Scenarist_SCC V1.0", *rows]))
+    assert (cue.start, cue.end) == pytest.approx((1.15, 3), abs=0.1)
+
+
 def test_scc_is_decoded(read):
     (cue,) = read("Scenarist_SCC V1.0\n\n00:00:01:00\t9420 9470 54e5 61a1 942f\n\n00:00:03:00  942c\n")
     assert (cue.text, round(cue.start), round(cue.end)) == ("Tea!", 1, 3)

@@ -77,4 +77,4 @@ class EntityModel:
         log_prior = log_softmax(self._features @ weights + self._barred, axis=1)
         gradient = np.einsum("mk,mkf->f", np.exp(log_prior) - links, self._features)
         fit = np.sum(links * np.where(links > 0, log_prior, 0))
-        return _RIDGE * weights @ weights - fit, gradient + 2 * _RIDGE * weights
+        return float(_RIDGE * weights @ weights - fit), gradient + 2 * _RIDGE * weights

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlink.cast import Cast
+from castlink.mentions import Kin
 from castlink.naming.coreference.discourse import Discourse
 
 Vector = NDArray[np.float64]
@@ -23,6 +24,10 @@ FIT_FEATURES = (
     "called so by anybody",
     "is owner",
     "shares owner's surname",
+    "same age",
+    "other age",
+    "same kin",
+    "other kin",
     "is agent",
     "is agent, inward",
     "is agent, outward",
@@ -53,6 +58,8 @@ PRIOR_FEATURES = (
 _LOOK_AHEAD = 5
 _HANDOVER = 12  # nodes between the last of a role and the first of the name that replaces it
 _ANY_OWNER = -2
+_AGE_SIGNS = {"adult": 1, "child": -1, None: 0}
+_CONVERSE: dict[Kin, Kin] = {"parent": "child", "child": "parent", "sibling": "sibling", "spouse": "spouse"}
 _ANYBODY = frozenset({"one", "someone", "somebody", "figure", "person", "silhouette"})
 
 
@@ -92,8 +99,13 @@ class People:
         """Start again from the nominals that the script itself explains."""
         text = self._text
         self._called = defaultdict(self._nobody.copy)
+        self._relatives: dict[tuple[int, Kin], Vector] = defaultdict(self._nobody.copy)
+        # Above zero for adults. At first it holds what the words alone say: "ADA (9)", a speaker called Mother.
+        aged = np.flatnonzero((text.spelt >= 0) & ~text.is_turn & (text.values("generic") == 0))
+        signs = [_AGE_SIGNS[text.traits[node].age] for node in aged]
+        self._ages = np.bincount(text.spelt[aged], signs, text.null + 1).astype(float)
         settled = text.one_hot(text.settled)
-        for node in np.flatnonzero((text.settled >= 0) & ~text.has_form("proper")):
+        for node in np.flatnonzero((text.settled >= 0) & ~text.has_form("proper")).tolist():
             self.remember(node, settled)
 
     def remember(self, node: int, names: NDArray[np.float64]) -> None:
@@ -101,6 +113,11 @@ class People:
         if not self._text.is_pronoun[node] and self._text.traits[node].head not in _ANYBODY:
             for wording in (self._wording(node, names), (self._text.head[node], _ANY_OWNER)):
                 self._called[wording] += names[node]
+        traits, person = self._text.traits[node], self._person(node, names)
+        self._ages += _AGE_SIGNS[traits.age] * person
+        if traits.kin and (owner := self._person(self._text.owner[node], names)).any():
+            self._relatives[int(owner.argmax()), traits.kin] += owner.max() * person
+            self._relatives[int(person.argmax()), _CONVERSE[traits.kin]] += person.max() * owner
 
     def prior(self, node: int) -> NDArray[np.float64]:
         """(PRIOR_FEATURES, cast + 1)"""
@@ -138,6 +155,7 @@ class People:
                 called_by_others * (1 - self._null) / (called_by_others.sum() + 1),
                 owner,
                 owner @ self._kin,
+                *self._family(node, owner),
                 agent,
                 agent * inward,
                 agent * outward,
@@ -147,6 +165,17 @@ class People:
                 *self._named_later(node),
             ]
         )
+
+    def _family(self, node: int, owner: Vector) -> list[Vector]:
+        """A girl is nobody's mother; and if Eve was "Ada's daughter", then "Eve's mother" is Ada."""
+        traits = self._text.traits[node]
+        age = np.tanh(_AGE_SIGNS[traits.age] * self._ages)
+        same, other = self._nobody, self._nobody
+        if traits.kin and owner.any():
+            known = {kin: self._relatives[int(owner.argmax()), kin] for kin in _CONVERSE}
+            same, other = known.pop(traits.kin), np.sum(list(known.values()), axis=0)
+        total = same + other + 1
+        return [age.clip(min=0), (-age).clip(min=0), same / total, other / total]
 
     def _person(self, node: int, names: NDArray[np.float64]) -> Vector:
         """NULL is left out: two people outside the cast need not be the same one."""

@@ -71,7 +71,7 @@ class Ranker:
         if pull is not None:
             pulls[text.of_mention] = pull
         self.people.forget()
-        for node, form, link, others in zip(text.open, forms, links, self.pairs.other, strict=True):
+        for node, form, link, others in zip(text.open.tolist(), forms, links, self.pairs.other, strict=True):
             fit = self.people.fit(node, names)
             support = np.exp(weights.prior[form] @ self.people.prior(node)) + link @ names[others]
             scores = weights.fit[form] @ fit + np.log(support) + pulls[node]

@@ -22,7 +22,7 @@ class Sieve:
         self._columns = text.spelt  # the first pass: a cast name, spelt out
         rules: tuple[Callable[[int, int], bool], ...] = (self._construct, self._exact, self._head, self._pronoun)
         for rule in rules:
-            for node in text.open:
+            for node in text.open.tolist():
                 if self._columns[node] < 0 and node not in self._antecedents:
                     self._link(node, rule)
 

@@ -8,19 +8,23 @@ from castlink.cast import Gender
 
 # A first name counts for this many pronouns: it is right about 97 times in 100, and a pronoun about 80.
 FIRST_NAME_WEIGHT = 2.5
-HER_WEIGHT = 0.5
+POSSESSIVE_WEIGHT = 0.5  # "enters his room" may be another's; "shuts his eyes" is not
 PARENTHETICAL_WEIGHT = 0.4  # "(takes his hand)" is as often about the listener
 MIN_MAJORITY = 2 / 3
 
 _SENTENCE_END = re.compile(r"(?<!\b[DM][Rr])(?<!\bM[Rr][Ss])(?<!\bM[Ss])[.!?]+\s+")
 _TOKEN = re.compile(r"[^\W\d_]+")
-# Pronouns that mostly point back to the subject. "Her" is as often an object, so it needs a noun and counts for less.
+# Pronouns that mostly point back to the subject. "Her" is as often an object, so it needs a noun.
 _OF_THE_SUBJECT = re.compile(
     r"\b(?:(?P<male>he|his|himself)|she|herself"
-    r"|(?P<her>her)(?= (?!(?:a|an|the|and|as|to|in|on|at|up|off|out|with|for|from|by|back|down)\b)\w))\b",
+    r"|her(?= (?!(?:a|an|the|and|as|to|in|on|at|up|off|out|with|for|from|by|back|down)\b)\w))\b",
     re.IGNORECASE,
 )
-_OTHER_PERSON = re.compile(r"\b(?:wo)?man\b|\b(?:girl|boy|guy|lady)\b")
+_OTHER_PERSON = re.compile(
+    r"\b(?:(?:wo)?man|girl|boy|guy|lady)\b|\b(?:kisses|hugs|touches|takes|grabs|meets|follows) h(?:is|er)\b"
+    r"|\bshakes h(?:is|er) hand\b|\b[Ss]he\b.{0,80}\bhim\b|\b[Hh]e\b.{0,80}\bher\b"
+)
+_OWN = re.compile(r" (?:own|eyes|head|breath|throat|way)\b")
 _OPENS_WITH_PRONOUN = re.compile(r"\W*s?he\b", re.IGNORECASE)
 
 
@@ -38,14 +42,14 @@ def count_pronouns(
             words = [word.lower() if word[0].isupper() else "" for word in _TOKEN.findall(sentence)]
             named = {owners[word] for word in words if word in owners}
             if named:
-                opens = any(word in owners for word in words[:3])
+                opens = any(word in owners for word in words[:3]) and not _OPENS_WITH_PRONOUN.match(sentence)
                 subject = named.pop() if len(named) == 1 and opens else None
             elif index and not _OPENS_WITH_PRONOUN.match(sentence):
                 subject = None
             if subject and not _OTHER_PERSON.search(sentence) and (pronoun := _OF_THE_SUBJECT.search(sentence)):
-                votes[subject, "male" if pronoun["male"] else "female"] += weight * (
-                    HER_WEIGHT if pronoun["her"] else 1
-                )
+                is_loose = pronoun[0].lower() in ("his", "her") and not _OWN.match(sentence, pronoun.end())
+                share = POSSESSIVE_WEIGHT if is_loose else 1
+                votes[subject, "male" if pronoun["male"] else "female"] += weight * share
     return votes
 
 

@@ -1,6 +1,5 @@
 """Cast entries for the people who never speak: those with a name, and those with only a role."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -19,7 +18,6 @@ _LEAST_ACTIVE = 0.35
 _NEXT_SENTENCE = 25
 # In characters: about two pages, after which "the girl" may be another.
 _STRETCH = 4000
-_AGE = re.compile(r"[,(\-:] (?:(?:early|mid|late)[ -])?\d\d?(?:'?s)? [,).\-]")
 
 
 def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
@@ -52,7 +50,7 @@ def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
             or pronouns >= max(2, len(acts) / 4)
             or is_active
         )
-        if any(map(_has_age, found)) or (is_somebody and articles <= occurrences / 4):
+        if any(phrase.years for phrase in found) or (is_somebody and articles <= occurrences / 4):
             people.append(Person(name, (), gender_of_name(name)))
     return people
 
@@ -123,14 +121,9 @@ def _is_shouted(phrase: Phrase) -> bool:
     return phrase.sentence[phrase.head].text.isupper()
 
 
-def _has_age(phrase: Phrase) -> bool:
-    following = " ".join(word.text for word in phrase.sentence[phrase.head + 1 : phrase.head + 7])
-    return phrase.capitals and bool(_AGE.match(following))
-
-
 def _explained(phrases: Sequence[Phrase]) -> set[Phrase]:
     """Nominals that stand beside a name for the same person: "Ada, a pilot"."""
-    explained = set()
+    explained: set[Phrase] = set()
     for pair in pairwise(phrases):
         if pair[0].sentence is pair[1].sentence and pair[1].same_as == pair[0].head:
             explained.update(pair if {pair[0].kind, pair[1].kind} == {"name", "nominal"} else ())

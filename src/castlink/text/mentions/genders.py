@@ -51,25 +51,32 @@ def _decide(odds: float, guess: Gender | None) -> Gender | None:
 def _contexts(mentions: Mentions) -> Iterator[tuple[Gender | None, dict[str, float]]]:
     """For each pronoun, the people of its sentence and the one before, weighted."""
     speakers = iter(mentions.turns)
-    upcoming, speaker = next(speakers, None), None
+    upcoming, speaker, partner = next(speakers, None), None, None
     for index, (item, traits) in enumerate(zip(mentions.items, mentions.traits, strict=True)):
         while upcoming and upcoming.element <= item.element:
+            partner = partner if speaker and speaker.name == upcoming.name else speaker
             speaker, upcoming = upcoming, next(speakers, None)
         if item.kind != "pronoun":
             continue
         people: dict[str, float] = {}
-        has_subject = traits.form == "objective"
+        is_outward = traits.reach == "outward" or (traits.form == "objective" and not traits.reach)
+        has_subject = is_outward
+        is_settled = False
         for earlier in reversed(range(max(0, index - 10), index)):
             other = mentions.traits[earlier]
             if other.sentence < traits.sentence - 1 or (speaker and mentions.items[earlier].element < speaker.element):
                 break
             if other.gender == traits.gender and not other.label:
-                people = {}  # it may merely carry on from this one
+                people, is_settled = {}, True  # it may merely carry on from this one
                 break
-            if other.label and not (traits.form == "objective" and earlier == traits.agent):
+            if other.label and not (is_outward and earlier == traits.agent):
                 is_latest = other.role == "subject" and not has_subject
                 people.setdefault(other.label, _SUBJECT if is_latest else _BYSTANDER)
             has_subject |= other.role == "subject"
         if speaker and speaker.scene == traits.scene and item.element - speaker.element <= 2 and not has_subject:
             people.setdefault(speaker.name, _SUBJECT if traits.aside else _BYSTANDER)
+        agent = mentions.traits[traits.agent].label if traits.agent is not None else speaker and speaker.name
+        for turn in (speaker, partner):  # Those who are talking are close by.
+            if turn and turn.scene == traits.scene and not is_settled and not (is_outward and turn.name == agent):
+                people.setdefault(turn.name, _BYSTANDER)
         yield traits.gender, people

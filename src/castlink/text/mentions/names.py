@@ -83,8 +83,9 @@ class Names:
         for sentence in sentences:
             for name in self.find(sentence):
                 words = _lower(sentence, name.first, name.last)
+                is_personal = len(name.people) == 1 and len(words) <= 3 and sentence[name.first - 1].form != "the"
                 for word in words:
-                    if word not in seen and len(name.people) == 1 and len(words) <= 3 and self._stands_alone(word):
+                    if word not in seen and is_personal and self._stands_alone(word):
                         self._parts[word].append(name.people[0])
                     seen.add(word)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from castlink.cast import Gender
-from castlink.mentions import Form, Role
+from castlink.mentions import Age, Form, Role
 from castlink.script import MentionKind
 from castlink.text.mentions import nouns
 from castlink.text.mentions.names import Name, Names
@@ -22,6 +22,8 @@ _ROLES: dict[str, Role] = {
 _INDEFINITE = frozenset({"a", "an", "another", "one", "some"})
 _NOBODY = frozenset({"no", "any", "each", "every"})
 _SUBORDINATE = frozenset({"advcl", "relcl", "ccomp", "acl"})
+_YEARS = re.compile(r"[,(\-:] (?:(?:early|mid|late)[ -])?(\d\d?)(?:'?s)? [,).\-]")
+_GROWN = 18  # years
 _CLAUSES = frozenset({"nsubj", "nsubjpass"})
 
 
@@ -54,6 +56,19 @@ class Phrase:
     def capitals(self) -> bool:
         """Written in capitals, where the whole sentence is not."""
         return self.sentence[self.head].text.isupper() and any(word.text.islower() for word in self.sentence)
+
+    @property
+    def years(self) -> int | None:
+        """As a person is brought in: "ADA (30s)"."""
+        following = (word.text for word in self.sentence[self.head + 1 : self.head + 7])
+        found = self.capitals and _YEARS.match(" ".join(following))
+        return int(found[1]) if found else None
+
+    @property
+    def age(self) -> Age | None:
+        if years := self.years:
+            return "adult" if years >= _GROWN else "child"
+        return nouns.AGES.get(self.noun) if self.kind == "nominal" else None
 
     @property
     def role(self) -> Role:

@@ -1,8 +1,9 @@
 """Where the script itself says who a nominal is: "A WOMAN runs in. This is ADA"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from castlink.cast import Cast
+from castlink.text.mentions import nouns
 from castlink.text.mentions.phrases import Phrase
 
 # How many mentions may stand between a nominal and the sentence that names it.
@@ -10,6 +11,7 @@ _REACH = 8
 _NEARBY = 400  # characters
 # And how many may pass before somebody is named: some twenty pages.
 _LONGEST_NAMELESS = 500
+_CARRIED = 40  # mentions after it for which the noun still means that person
 _POINTERS = frozenset({"this", "it", "that", "he", "she"})
 _JOINS = frozenset({",", "-", "--", "...", ":", "(", '"'})
 
@@ -28,11 +30,16 @@ def apply_reveals(phrases: Sequence[Phrase], cast: Cast) -> None:
             continue
         for earlier in _same_person(phrases, found, _LONGEST_NAMELESS if is_new and nominal.gender else _REACH):
             earlier.label, earlier.people, earlier.revealed = person.name, (person.name,), True
+        for later in _carrying_on(phrases, found):
+            later.label, later.people = person.name, (person.name,)
 
 
 def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
     name, before = phrases[index], phrases[index - 1]
     sentence = name.sentence
+    for after in phrases[index + 1 : index + 2]:  # "Ada, a pilot"
+        if after.sentence is sentence and after.same_as == name.head and after.form == "indefinite":
+            return index + 1
     if index and before.kind == "nominal" and before.sentence is sentence and name.role != "possessor":
         joined = all(word.form in _JOINS for word in sentence[before.head + 1 : name.first])
         # In "Ben pays the driver, Ada waits" the comma parts two clauses.
@@ -52,8 +59,22 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
             and phrases[at].form != "possessed"
             and name.span[0] - phrases[at].span[1] < _NEARBY
         ]
-        return max(recent, key=lambda at: (phrases[at].role == "subject", at), default=None)
+        if recent:
+            likeliest = max(
+                recent, key=lambda at: (phrases[at].form == "indefinite", phrases[at].role == "subject", at)
+            )
+            return max(at for at in recent if phrases[at].noun == phrases[likeliest].noun)
     return None
+
+
+def _carrying_on(phrases: Sequence[Phrase], index: int) -> Iterator[Phrase]:
+    """After "Ada, a pilot", each "the pilot" until another comes in."""
+    noun = phrases[index].noun
+    for phrase in phrases[index + 1 : index + _CARRIED] if noun not in nouns.GENERIC | nouns.KIN else ():
+        if phrase.noun == noun and phrase.form == "indefinite":
+            return
+        if phrase.noun == noun and phrase.form == "definite" and not phrase.label:
+            yield phrase
 
 
 def _same_person(phrases: Sequence[Phrase], index: int, reach: int) -> list[Phrase]:

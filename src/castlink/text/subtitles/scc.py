@@ -28,12 +28,20 @@ def read_scc(source: Source) -> Iterator[Numbered]:
         body = to_model("\n".join(rows)).get_body()
     except (ValueError, RuntimeError, LookupError, AttributeError, TypeError) as error:
         raise InputError(source.path, "its caption codes are damaged or out of order") from error
+    zero = _programme_start(rows[0]) if rows else 0.0
     for paragraph in body.dfs_iterator():
         if isinstance(paragraph, model.P):
-            start = float(paragraph.get_begin() or 0)
+            start = float(paragraph.get_begin() or 0) - zero
             end = paragraph.get_end()
             text = "".join(map(_text, paragraph.dfs_iterator()))
-            yield 1, Cue(start, start + OPEN_END if end is None else max(start, float(end)), tidy(text))
+            yield 1, Cue(start, start + OPEN_END if end is None else max(start, float(end) - zero), tidy(text))
+
+
+def _programme_start(first_row: str) -> float:
+    """Broadcast masters begin at a whole hour, 01:00:00 or 10:00:00, and their captions up to two minutes sooner."""
+    hour = int(first_row[:2]) + (int(first_row[3:5]) >= 58)
+    drops_frames = first_row[8] != ":"  # If none are dropped, an hour of time code lasts a thousandth longer.
+    return hour * 3600 * (1 if drops_frames else 1.001)
 
 
 def _text(element: model.ContentElement) -> str:

@@ -5,18 +5,26 @@ from collections import Counter
 from itertools import pairwise, takewhile
 
 from castlink.script import ElementType
-from castlink.text.scripts.conventions import cue_name, is_shot
+from castlink.text.scripts.conventions import cue_name, has_cue_extension, is_shot
 from castlink.text.scripts.lines import Line, Piece, plain
 
 # An ordinary feature has a heading for every five or ten speeches.
 MIN_HEADINGS_A_SPEECH = 0.01
+RARE = 2  # speeches; a cue with more is a speaker, however odd its name
 DESCRIPTION_WIDTH = 1.6  # in widths of a speech: 60 characters against 35
 
 _FIRST_OR_SECOND_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?)\b")
+# Directions and the starts of sentences, which a line in capitals may be as well as a cue.
+_NO_NAME = re.compile(
+    r"""^(?:INTERCUT|MONTAGE|FLASHBACK|CONTINU|(?:OPENING\ |END\ )?CREDITS)|\b(?:INT|EXT)\.|\bP\ A\ G\ E\b
+    |^(?:DAY|NIGHT|LATER|AND|OR|BUT|THEN|WHEN|OUR|OKAY)$|^(?:I|WE|IT['’]S|WITH|TO|THROUGH)\ \w{2}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DETERMINED = re.compile(r"THE |\w+['’]S ")
 _PLACE = re.compile(
     r"""(?:ROOM|HALL|HALLWAY|CORRIDOR|OFFICE|LOBBY|KITCHEN|HOUSE|HOME|APARTMENT|HOTEL|BUILDING|ELEVATOR|BASEMENT|GARAGE
     |STREET|ROAD|ALLEY|PARK|YARD|GARDEN|BEACH|FIELD|FOREST|WOODS|BAR|CAFE|DINER|RESTAURANT|CLUB|SHOP|STORE|SCHOOL
-    |HOSPITAL|CHURCH|STATION|LAB|STUDIO|ROOF|CELL|INSIDE|OUTSIDE)$""",
+    |HOSPITAL|CHURCH|STATION|LAB|STUDIO|ROOF|CELL|HEADQUARTERS|INSIDE|OUTSIDE)$""",
     re.VERBOSE,
 )
 
@@ -28,9 +36,11 @@ def correct_in_context(pieces: list[Piece], masked: str) -> list[Piece]:
     lacks_headings = types.count("heading") < MIN_HEADINGS_A_SPEECH * cues.total()
     corrected = list(pieces)
     for index, (piece, text) in enumerate(zip(pieces, texts, strict=True)):
-        if piece.type == "speaker" and cues[cue_name(text)] == 1:
+        if piece.type == "speaker" and (uses := cues[name := cue_name(text)]) <= RARE:
             under = list(takewhile(lambda at: types[at] in ("speech", "parenthetical"), range(index + 1, len(pieces))))
-            for at in [index, *under] if all(_is_sign(texts[at]) for at in under) else ():
+            is_place = _is_place(text) and _DETERMINED.match(text)  # HALL alone is a surname
+            is_nobody = (is_place or _NO_NAME.search(name)) and not has_cue_extension(text)
+            for at in [index, *under] if is_nobody or (uses == 1 and all(_is_sign(texts[at]) for at in under)) else ():
                 corrected[at] = pieces[at]._replace(type="description")
         elif lacks_headings and piece.type == "description" and _is_place(text):
             corrected[index] = piece._replace(type="heading", opens_scene=True)
