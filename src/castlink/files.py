@@ -1,5 +1,6 @@
 """Reading users' files with clear errors, and writing ours atomically."""
 
+import logging
 import os
 import re
 import secrets
@@ -10,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from castlink.errors import InputError
+
+log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 
@@ -35,12 +38,24 @@ def check_file(path: StrPath, limit: int | None = None) -> Path:
     return path
 
 
+def check_spelling(path: Path) -> Path:
+    """Refuse a path that no result could store: Linux allows names that are no text."""
+    if re.search("[\ud800-\udfff]", str(path)):
+        raise InputError(os.fsencode(path).decode(errors="replace"), "this name is not UTF-8; rename it")
+    return path
+
+
 def files_under(folder: Path, skip: Callable[[Path], bool] = lambda folder: False) -> list[Path]:
     """The files in a folder and those below it, in natural order, without hidden ones. Links are followed once."""
-    found, waiting, visited = [], [folder], {folder.resolve()}
+    found, waiting, visited = [], [folder], {check_spelling(folder.resolve())}
     while waiting:
         for path in sorted(waiting.pop().iterdir()):
             if path.name.startswith((".", "~$")):
+                continue
+            try:
+                check_spelling(path)
+            except InputError as error:
+                log.warning("Left out %s.", error)
                 continue
             if not path.is_dir():
                 found.append(path)

@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 from dataclasses import replace
 
 import lxml.html
@@ -112,6 +114,15 @@ def test_a_damaged_cache_is_made_again(show, name):
     series = run(show)
     (show.result(1) / "cache" / name).write_bytes(b"damaged")
     assert run(show) == series
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such names")
+def test_a_file_name_that_is_no_text_is_reported(show, caplog):
+    show(1)
+    odd = show(2).files["tracks"].rename(show.folder / os.fsdecode(b"caf\xe9.jsonl"))
+    assert len(run(show).episodes) == 1 and "not UTF-8" in caplog.text
+    with pytest.raises(InputError, match="not UTF-8"):
+        library.name(tracks=odd)
 
 
 def test_a_series_and_a_single_result_never_share_a_folder(show):

@@ -16,8 +16,9 @@ PEOPLE_SHOWN = 10
 
 
 def summarise(result: Result, out: Path) -> str:
+    stills = any(track.picture for track in result.tracks)
     counts = [
-        (sum(bool(track.name) for track in result.tracks), len(result.tracks), "face tracks"),
+        (sum(bool(track.name) for track in result.tracks), len(result.tracks), "faces" if stills else "face tracks"),
         (sum(bool(line.speaker) for line in result.lines), len(result.lines), "lines"),
         (sum(bool(mention.name) for mention in result.mentions), len(result.mentions), "mentions"),
     ]

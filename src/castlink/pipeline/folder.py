@@ -7,7 +7,7 @@ from pathlib import Path
 
 from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
-from castlink.files import SCRATCH_PREFIX, remove_scratches
+from castlink.files import SCRATCH_PREFIX, check_spelling, remove_scratches
 from castlink.gallery import GALLERY_FILE
 from castlink.result import ACTIONS_FILE, PAGE_FILE, RESULT_FILE, SERIES_FILE
 
@@ -65,7 +65,7 @@ def relative_to(out: Path | None, path: Path | None) -> str | None:
     """A path as a result stores it, so that a folder of inputs and results can move as a whole."""
     if path is None:
         return None
-    path = path.parent.resolve() / path.name
+    path = check_spelling(path.parent.resolve() / path.name)
     if out is None or out.resolve().anchor != path.anchor:
         return path.as_posix()
     return Path(os.path.relpath(path, out.resolve())).as_posix()

@@ -58,7 +58,7 @@ def local_processes(count: int) -> Iterator[Runner]:
 
     def add_process(stack: ExitStack) -> None:
         pool = ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),), env=settings)
-        stack.callback(pool.shutdown, kill_workers=True)
+        stack.push(lambda error, *_: pool.shutdown(kill_workers=error is not None))
         idle.put(pool)
 
     def send(step: str, task: Task) -> tuple[Task, Any]:

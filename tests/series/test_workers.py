@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import distributed
+import psutil
 import pytest
 
 import castlink
@@ -51,3 +52,15 @@ def test_an_address_with_no_scheduler_is_refused(show, monkeypatch):
     with socket.socket() as closed, pytest.raises(CastlinkError, match="no Dask scheduler answers"):
         closed.bind(("127.0.0.1", 0))
         castlink.name_series(show.folder, show.out, scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+
+
+def test_a_local_process_that_dies_fails_only_its_own_episode(show):
+    show(1), show(2), show(3)
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(castlink.name_series, show.folder, show.out, workers=2)
+        while not (pool := [child for child in psutil.Process().children() if "LokyProcess" in str(child.cmdline())]):
+            assert not running.done(), running.result()
+            time.sleep(0.01)
+        pool[0].kill()
+        assert list(running.result(timeout=120).failures.values()) == [workers.CRASH]
+    assert not castlink.name_series(show.folder, show.out, workers=1).failures
