@@ -1,5 +1,6 @@
 """When each person is seen and heard: the one place where screen time and speaking time are counted."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -84,9 +85,14 @@ def merge(spans: Iterable[Span], gap: float = 0.0) -> tuple[Span, ...]:
 
 def clock(seconds: float) -> str:
     """As a player writes it: 1:30, or 1:02:30."""
-    minutes, second = divmod(round(seconds), 60)
+    minutes, second = divmod(int(seconds), 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def duration_text(seconds: float) -> str:
+    """Rounded up, as on the page, so that a glimpse is not 0:00."""
+    return clock(math.ceil(round(seconds, 2)))
 
 
 def _likeness(track: NamedTrack) -> float:

@@ -75,6 +75,17 @@ def test_the_script_follows_the_clock_with_no_video(tab, show):
     expect(tab.locator(".box bdi")).to_have_text([FORMULA, PARENT])
 
 
+def test_page_headers_drop_out_and_a_line_still_finds_its_speech(tab, show):
+    passages = tuple(
+        Passage(kind, span, None, 0.0, 8.0)
+        for kind, span in (("other", (0, 9)), ("speech", (10, 14)), ("speech", (15, 19)))
+    )
+    script, line = TimedScript("CONTINUED Yes. Why?", passages, 1.0), replace(SAMPLE.lines[0], element=1)
+    show(replace(SAMPLE, script=script, mentions=(), lines=(line,)), at=line.start + 0.1)
+    expect(tab.locator("#script p")).to_have_text(["Yes.", "Why?"])
+    expect(tab.locator("#script .current")).to_have_text("Yes.")
+
+
 def test_a_video_that_cannot_be_played_is_explained(tab, show, out):
     write_video(out.parent / "old.mkv", "mpeg2video")
     show(replace(SAMPLE, sources=Sources(video="../old.mkv")), at=4.2)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from castlink.appearances import clock, presences
+from castlink.appearances import duration_text, presences
 from castlink.result import Result
 
 if TYPE_CHECKING:
@@ -27,16 +27,20 @@ def summarise(result: Result, out: Path) -> str:
     people = [person for person in presences(result) if person.tracks or person.lines]
     width = max((len(person.label) for person in people[:PEOPLE_SHOWN]), default=0)
     for person in people[:PEOPLE_SHOWN]:
-        seen = f"{clock(person.screen_time):>7} on screen" if person.screen_time else f"{len(person.tracks):5} faces"
+        seen = _counted(len(person.tracks), "face") if stills else f"{duration_text(person.screen_time):>7} on screen"
         columns = [
             person.label.ljust(width),
             seen * bool(result.tracks),
-            f"{person.lines:4} lines" * bool(result.lines),
+            _counted(person.lines, "line") * bool(result.lines),
         ]
-        report.append("  " + "  ".join(filter(None, columns)))
+        report.append("  " + "  ".join(filter(None, columns)).rstrip())
     if len(people) > PEOPLE_SHOWN:
         report.append(f"  and {len(people) - PEOPLE_SHOWN} more")
     return "\n".join([*report, f"Open {out / 'index.html'}"])
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:4} {noun}{' ' if number == 1 else 's'}"
 
 
 def describe_pairing(pairing: "Pairing") -> str:
@@ -59,7 +63,9 @@ def summarise_series(series: "Series", out: Path) -> str:
         seconds[part.name] += part.seconds
     shown = sorted(seconds, key=lambda name: -seconds[name])[:PEOPLE_SHOWN]
     report = [f"Named {len(series.episodes) - len(series.failures):,} of {len(series.episodes):,} episodes."]
-    report += [f"  {name:{max(map(len, shown))}}  {clock(seconds[name]):>8} in {episodes[name]}" for name in shown]
+    report += [
+        f"  {name:{max(map(len, shown))}}  {duration_text(seconds[name]):>8} in {episodes[name]}" for name in shown
+    ]
     if len(seconds) > PEOPLE_SHOWN:
         report.append(f"  and {len(seconds) - PEOPLE_SHOWN} more")
     return "\n".join([*report, f"Open {out / 'index.html'}"])

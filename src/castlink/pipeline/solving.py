@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from castlink.corrections import Correction
+from castlink.dialogue import Line, Scene
+from castlink.footage import Shot
 from castlink.naming import rounding
 from castlink.naming.beliefs import Beliefs
 from castlink.naming.episode import Episode
@@ -14,6 +17,8 @@ from castlink.naming.methods import find_method, solve_episode
 from castlink.pipeline.correcting import corrected, describe
 from castlink.pipeline.material import Material
 from castlink.result import Passage, Result, TimedScript
+
+Timed = TypeVar("Timed", Line, Scene, Shot)
 
 NO_DIALOGUE = "There is no dialogue to go on, so faces are grouped but not named. Give --subtitles or --gallery."
 MORE = "Give --script for more."
@@ -36,10 +41,10 @@ def solve_material(material: Material, corrections: Sequence[Correction] = ()) -
     result = Result(
         title=material.title,
         cast=episode.cast.people,
-        scenes=episode.dialogue.scenes or material.scenes,
-        shots=episode.footage.shots,
+        scenes=tuple(map(_to_milliseconds, episode.dialogue.scenes or material.scenes)),
+        shots=tuple(map(_to_milliseconds, episode.footage.shots)),
         tracks=tracks,
-        lines=tuple(replace(line, confidence=round(line.confidence, 4)) for line in lines),
+        lines=tuple(replace(_to_milliseconds(line), confidence=round(line.confidence, 4)) for line in lines),
         mentions=rounding.named_mentions(episode, beliefs, tracks),
         ambiguity=rounding.ambiguity_network(episode, tracks),
         script=_timed_script(episode),
@@ -51,6 +56,10 @@ def solve_material(material: Material, corrections: Sequence[Correction] = ()) -
         notes=material.notes + _gaps(material) + misfits,
     )
     return Solution(episode, beliefs, result, misfits)
+
+
+def _to_milliseconds(item: Timed) -> Timed:
+    return replace(item, start=round(item.start, 3), end=round(item.end, 3))
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from urllib.parse import quote
 
-from castlink.appearances import clock
+from castlink.appearances import duration_text
 from castlink.series.filenames import episode_number
 from castlink.series.record import Part, Series
 from castlink.web.page import templates
@@ -55,7 +55,7 @@ def render_index(series: Series) -> str:
             hues={person.name: HUES[row % len(HUES)] + 17 * (row // len(HUES)) for row, person in enumerate(rows)},
             longest=max((part.seconds for person in rows for part in person.parts.values()), default=0) or 1,
             companions=COMPANIONS,
-            clock=clock,
+            duration=duration_text,
             page=lambda episode: f"./{quote(episode)}/index.html",
         )
     )

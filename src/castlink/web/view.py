@@ -1,14 +1,15 @@
 """What the page's scripts are told of a result."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from castlink.appearances import Presence, presences
-from castlink.result import NamedMention, NamedTrack, Result, TimedScript
+from castlink.result import NamedMention, NamedTrack, Passage, Result
 from castlink.web.search import searchable_actions
 
 Link = Callable[[str], str]  # from a path in a result to the address at which the page finds that file
@@ -31,6 +32,10 @@ def view(result: Result, folder: Path, link: Link) -> dict[str, Any]:
     if video and (folder / video).is_file():
         proxies = (proxy_name(folder / video, kind) for kind in ("webm", "mp4"))
         video = next((proxy for proxy in proxies if (folder / proxy).is_file()), video)
+    # Page headers and the like drop out of the script, so the lines' passages get new numbers.
+    passages = enumerate(result.script.passages if result.script else ())
+    shown = {index: passage for index, passage in passages if passage.type != "other"}
+    places: dict[int | None, int] = {index: place for place, index in enumerate(shown)}
     return {
         "title": result.title or "Untitled",
         "video": link(video) if video else None,
@@ -39,9 +44,9 @@ def view(result: Result, folder: Path, link: Link) -> dict[str, Any]:
         "people": [_person(person) for person in presences(result)],
         "scenes": result.scenes,
         "tracks": [_track(track, link) for track in result.tracks],
-        "lines": result.lines,
+        "lines": [replace(line, element=places.get(line.element)) for line in result.lines],
         "mentions": result.mentions,
-        "passages": list(_passages(result.script, result.mentions)) if result.script else [],
+        "passages": list(_passages(result.script.text, shown.values(), result.mentions)) if result.script else [],
         "actions": searchable_actions(folder),
         "ambiguity": result.ambiguity,
         "notes": result.notes,
@@ -59,8 +64,8 @@ def _person(person: Presence) -> dict[str, Any]:
         "tracks": [track.id for track in person.tracks],
         "onScreen": [(span.start, span.end) for span in person.on_screen],
         "speaking": [(span.start, span.end) for span in person.speaking],
-        "screenTime": person.screen_time,
-        "speakingTime": person.speaking_time,
+        "screenTime": round(person.screen_time, 2),
+        "speakingTime": round(person.speaking_time, 2),
         "lines": person.lines,
         "mentions": person.mentions,
     }
@@ -83,11 +88,11 @@ def _track(track: NamedTrack, link: Link) -> dict[str, Any]:
     }
 
 
-def _passages(script: TimedScript, mentions: tuple[NamedMention, ...]) -> Iterator[dict[str, Any]]:
+def _passages(text: str, passages: Iterable[Passage], mentions: tuple[NamedMention, ...]) -> Iterator[dict[str, Any]]:
     """Each passage as runs of text with their mention's index. Cut here, since JavaScript counts UTF-16 units."""
     order = sorted(range(len(mentions)), key=lambda index: (mentions[index].span[0], -mentions[index].span[1]))
     begins = [mentions[index].span[0] for index in order]
-    for passage in script.passages:
+    for passage in passages:
         begin, end = passage.span
         within = order[bisect_left(begins, begin) : bisect_left(begins, end)]
         cuts = sorted({begin, end, *(min(edge, end) for index in within for edge in mentions[index].span)})
@@ -95,7 +100,7 @@ def _passages(script: TimedScript, mentions: tuple[NamedMention, ...]) -> Iterat
         for first, last in pairwise(cuts):
             # An inner mention comes later, so "his" keeps its own letters in "his mother".
             owners = [index for index in within if mentions[index].span[0] <= first < mentions[index].span[1]]
-            runs.append((script.text[first:last], owners[-1] if owners else None))
+            runs.append((text[first:last], owners[-1] if owners else None))
         yield {
             "type": passage.type,
             "speaker": passage.speaker,
