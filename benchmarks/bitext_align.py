@@ -22,7 +22,6 @@ from castlink.bitext import Aligner, read_links
 LOAD = """
 import sys, time
 start = time.perf_counter()
-from benchmarks.bitext_peers import CASTLINK, FOUR_LETTERS, Cost, eflomal, fast_align, measure
 from castlink.bitext import Aligner
 imported = time.perf_counter()
 aligner = Aligner.load(sys.argv[1])

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from castlink.bitext import storage
 from castlink.bitext.choices import Direction, ModelName
@@ -78,7 +79,8 @@ class Aligner:
         if gold is not None:
             from castlink.bitext.supervised.model import SupervisedModel
 
-            self._trained = SupervisedModel.train(self._trained, corpus, gold)
+            with threadpool_limits(1):  # Its matrices are small, and sums must not depend on the cores.
+                self._trained = SupervisedModel.train(self._trained, corpus, gold)
         return self
 
     def align(self, source: Sentence, target: Sentence, decoding: Decoding = DEFAULT) -> list[tuple[int, int]]:

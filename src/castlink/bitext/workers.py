@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import numba
+from threadpoolctl import threadpool_limits
 
 from castlink.bitext.corpus import Corpus
 
@@ -35,7 +36,7 @@ def in_order(work: Callable[[Job], Outcome], jobs: Sequence[Job], threads: int |
     if threads == 1 or len(jobs) == 1:
         yield from map(work, jobs)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Outcome]] = deque()
         for job in jobs:
             pending.append(pool.submit(work, job))

@@ -9,7 +9,7 @@ from castlink.bitext.corpus import Corpus, Floats, Integers
 from castlink.bitext.model import Inference
 from castlink.bitext.supervised.profiles import Described
 
-N_FEATURES = 110
+N_FEATURES = 134  # with those of the precedents
 DOUBT = 1e-4
 LEAST_POSTERIOR = 0.003  # in either direction, for a candidate
 ANCHOR = 0.15  # A cell beside a link this likely is a candidate too.
@@ -82,10 +82,15 @@ class Candidates:
         """The rank by frequency of each candidate's source word, and of its target word."""
         return [self.described[n].ranks[self._words(n)] for n in (0, 1)]
 
-    def features(self) -> Floats:
+    def keys(self) -> Integers:
+        """For `Precedents`."""
+        return self.described[0].hashes.take(self._words(0), 1) + self.described[1].hashes.take(self._words(1), 1)
+
+    def features(self, precedents: Floats) -> Floats:
         """(n_features, n_candidates)"""
         return np.vstack(
-            [*self._of_links(), *self._of_spelling(), *self._of_word(0), *self._of_word(1)], dtype=np.float32
+            [precedents, *self._of_links(), *self._of_spelling(), *self._of_word(0), *self._of_word(1)],
+            dtype=np.float32,
         )
 
     def _of_links(self) -> Iterator[np.ndarray]:
@@ -117,6 +122,7 @@ class Candidates:
         yield from (total[grid.tokens[n]] - belief for total, belief in zip(totals, self.beliefs, strict=True))
         yield np.log((self.association + DOUBT) / (grid.highest(n, self.association)[grid.tokens[n]] + DOUBT))
         partners = grid.by_token(n, combined * grid.places[1 - n]) / (totals[2] + DOUBT)
+        yield self.described[n].usages.take(self._words(n), 0).T
         traits = self.described[n].traits.take(side.tokens, 0)
         for step in (-1, 0, 1):
             yield grid.shifted(n, traits, step).T

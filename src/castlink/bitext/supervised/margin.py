@@ -14,8 +14,8 @@ STEPS = [(1, 1), (1, -1), (0, 1), (1, 0)]
 N_LINK_FEATURES, N_WORD_FEATURES = 5, 6
 N_WEIGHTS = N_LINK_FEATURES + N_FERTILITIES * N_WORD_FEATURES + len(STEPS)
 
-MISSED, WRONG = 1.1, 0.9  # the loss for a link, as it moves an error rate of about a tenth
-REGULARISATION = 100.0
+MISSED, WRONG = 1.3, 0.7  # the loss for a link; a missed one raises the error rate more
+REGULARISATION = 300.0
 N_STEPS = 60
 RATE = 0.03
 FORCED = 100.0

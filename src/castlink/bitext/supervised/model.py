@@ -12,7 +12,8 @@ from castlink.bitext.model import Arrays, Both, Inference, Model, Stored, Words
 from castlink.bitext.supervised.features import N_FEATURES, Candidates
 from castlink.bitext.supervised.margin import N_WEIGHTS, Matching, fit_margin
 from castlink.bitext.supervised.network import Networks, fit_networks, probability
-from castlink.bitext.supervised.profiles import N_COMMON, N_MEASURED, Described, Profiles
+from castlink.bitext.supervised.precedents import N_COUNTS, Precedents
+from castlink.bitext.supervised.profiles import N_COMMON, N_MEASURED, N_USAGES, Described, Profiles
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -24,6 +25,7 @@ MAX_GOLD_CELLS = 2_000_000  # about 4,000 pairs, beyond which so small a model l
 class SupervisedModel:
     base: Model
     profiles: list[Profiles]
+    precedents: Precedents
     networks: Networks
     weights: Floats  # of the matching
 
@@ -38,8 +40,12 @@ class SupervisedModel:
         grid = candidates.grid
         codes = Links(len(corpus), np.flatnonzero(labelled)[grid.pairs], grid.places[0], grid.places[1]).codes
         sure, possible = np.isin(codes, gold.sure.codes), np.isin(codes, gold.possible.codes)
-        networks, held_out = fit_networks(candidates.features(), candidates.ranks, grid.pairs, sure, sure | ~possible)
-        return cls(base, profiles, networks, fit_margin(Matching(candidates, held_out), sure, possible))
+        precedents, from_others = Precedents.of(
+            candidates.keys(), grid.pairs, sure, candidates.beliefs[2] * (sure | ~possible)
+        )
+        features = candidates.features(from_others)
+        networks, held_out = fit_networks(features, candidates.ranks, grid.pairs, sure, sure | ~possible)
+        return cls(base, profiles, precedents, networks, fit_margin(Matching(candidates, held_out), sure, possible))
 
     @property
     def words(self) -> Words:
@@ -53,19 +59,25 @@ class SupervisedModel:
 
     def arrays(self) -> Arrays:
         arrays = {f"network_{name}": array for name, array in self.networks._asdict().items()}
+        arrays |= {f"precedent_{name}": array for name, array in self.precedents._asdict().items()}
         arrays |= {f"profiles{n}": profiles.measured for n, profiles in enumerate(self.profiles)}
         return self.base.arrays() | arrays | {"matching": self.weights}
 
     @classmethod
     def restore(cls, base: Model, stored: Stored) -> "SupervisedModel":
         profiles = [
-            Profiles(words, stored.numbers(f"profiles{n}", (len(words) + 1, N_MEASURED)))
+            Profiles(words, stored.weights(f"profiles{n}", (len(words) + 1, N_MEASURED + N_USAGES)))
             for n, words in enumerate(base.words)
         ]
+        n_keys = max(len(stored["precedent_keys"]), 1)
+        precedents = Precedents(
+            stored.numbers("precedent_keys", (n_keys,), np.uint64),
+            stored.numbers("precedent_counts", (n_keys, N_COUNTS)),
+        )
         n_units = len(stored["network_outputs"])
         shapes = {"weights": (N_FEATURES, n_units), "words": (2, N_COMMON + 1, n_units), "outputs": (n_units,)}
         networks = Networks(**{name: stored.weights(f"network_{name}", shape) for name, shape in shapes.items()})
-        return cls(base, profiles, networks, stored.weights("matching", (N_WEIGHTS,)))
+        return cls(base, profiles, precedents, networks, stored.weights("matching", (N_WEIGHTS,)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +116,9 @@ class SupervisedInference:
 
     def _judge(self, batch: Corpus) -> tuple[Candidates, Floats]:
         candidates = Candidates(batch, self.base, self.described)
-        return candidates, self.model.networks.log_odds(candidates.features(), candidates.ranks)
+        features = candidates.features(self.model.precedents.features(candidates.keys()))
+        return candidates, self.model.networks.log_odds(features, candidates.ranks)
 
 
 def _describe(profiles: list[Profiles], corpus: Corpus) -> list[Described]:
-    return [own.look_up(side.words) for own, side in zip(profiles, corpus.sides, strict=True)]
+    return [profiles[n].look_up(side.words, n) for n, side in enumerate(corpus.sides)]

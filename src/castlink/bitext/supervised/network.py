@@ -13,13 +13,15 @@ from castlink.bitext.descent import Adam
 from castlink.bitext.supervised.profiles import N_COMMON
 
 N_FOLDS = 8
-N_HIDDEN = 48
-N_STEPS = 900
-BATCH = 256
+N_HIDDEN = 32
+N_STEPS = 1500
+BATCH = 128
 RATE = 0.01
-DECAY = 0.2
-INPUT_DROPOUT = 0.1
-HIDDEN_DROPOUT = 0.3
+DECAY = 0.25
+INPUT_DROPOUT = 0.3
+HIDDEN_DROPOUT = 0.1
+CLEARLY_NOT = -4.0  # log odds
+CELLS_AT_ONCE = 512  # whose hidden units fit in the processor's cache
 
 
 class Networks(NamedTuple):
@@ -30,10 +32,19 @@ class Networks(NamedTuple):
     outputs: Floats  # (n_units,)
 
     def log_odds(self, features: Floats, ranks: list[Integers]) -> Floats:
-        hidden = features.T @ self.weights
+        """The first network alone judges the cells that are clearly no links, which are most."""
+        inputs = features.T
+        result = N_FOLDS * self._sum(inputs, ranks, slice(len(self.outputs) // N_FOLDS))
+        doubtful = np.flatnonzero(result > CLEARLY_NOT)
+        for cells in np.split(doubtful, range(CELLS_AT_ONCE, len(doubtful), CELLS_AT_ONCE)):
+            result[cells] = self._sum(inputs[cells], [own[cells] for own in ranks], slice(None))
+        return result
+
+    def _sum(self, inputs: Floats, ranks: list[Integers], units: slice) -> Floats:
+        hidden = inputs @ self.weights[:, units]
         for n in (0, 1):
-            hidden += self.words[n].take(ranks[n], 0)
-        return np.maximum(hidden, 0, out=hidden) @ self.outputs
+            hidden += self.words[n, :, units].take(ranks[n], 0)
+        return np.maximum(hidden, 0, out=hidden) @ self.outputs[units]
 
 
 def fit_networks(
@@ -76,7 +87,7 @@ def _fit(inputs: Floats, linked: Floats, n_dense: int, rng: np.random.Generator)
 
 
 def _dropout(rng: np.random.Generator, width: int, share: float) -> Floats:
-    return (rng.random((BATCH, width), np.float32) > share) / np.float32(1 - share)
+    return (rng.random((BATCH, width), np.float32) > share).astype(np.float32) / np.float32(1 - share)
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:
