@@ -1,0 +1,1 @@
+"""A small phrase-based translation system, which serves only to compare word alignments."""
