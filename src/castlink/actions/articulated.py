@@ -23,7 +23,7 @@ Rows = NDArray[np.intp]
 
 FEWEST = 8  # bags that make a verb frequent
 REACH = 3.0  # seconds by which a window may move
-N_ROUNDS, N_FOLDS = 4, 4
+N_ROUNDS, N_FOLDS, N_NEIGHBOURS = 4, 4, 8
 N_BACKGROUND, N_RIVALS = 1500, 200
 STRENGTH = 0.05  # the inverse of the penalty on the classifier's weights
 LEAST_SKILL, SIGNIFICANCE = 0.75, 0.002  # the area under the ROC curve; the chance of such an area by luck
@@ -153,6 +153,14 @@ def _fit(own: Sequence[Rows], others: Sequence[Rows], background: Rows, features
     return scores
 
 
+def _centred(stretches: Sequence[Stretch], model: _Learnt, peak: int) -> Span:
+    """The sharpest sign of an action is often its start or its end, so the neighbours that show it have a say."""
+    best, near = stretches[peak], range(max(peak - N_NEIGHBOURS, 0), min(peak + N_NEIGHBOURS + 1, len(stretches)))
+    rows = [row for row in near if stretches[row].track == best.track and stretches[row].span.overlap(best.span)]
+    spans = [(stretches[row].span.start, stretches[row].span.end) for row in rows]
+    return Span(*np.average(spans, axis=0, weights=(model.scores[rows] - model.least).clip(min=0)).tolist())
+
+
 def _sight(
     models: Sequence[_Learnt], bags: dict[str, list[_Bag]], stretches: Sequence[Stretch], starts: Rows
 ) -> Iterator[tuple[int, Sighting]]:
@@ -163,7 +171,7 @@ def _sight(
         return taken[int(np.searchsorted(starts, row, side="right")), stretches[row].track]
 
     def sighting(model: _Learnt, row: int, key: str | None) -> tuple[int, Sighting]:
-        span, track, lemma = stretches[row].span, stretches[row].track, model.verdict.lemma
+        span, track, lemma = _centred(stretches, model, row), stretches[row].track, model.verdict.lemma
         claims(row).append(Span(span.start - span.duration / 2, span.end + span.duration / 2))
         confidence = model.confidence(row) * (UNTOLD if key is None else 1)
         return row, Sighting(start=span.start, end=span.end, confidence=confidence, lemma=lemma, track=track, key=key)
@@ -172,7 +180,7 @@ def _sight(
         for bag in bags[model.verdict.lemma]:
             if model.scores[best := int(bag.rows[model.scores[bag.rows].argmax()])] > model.least:
                 yield sighting(model, best, bag.action.key)
-    clear = [(m, int(row)) for m in models for row in np.flatnonzero(m.scores > (m.least + m.usual) / 2)]
+    clear = [(m, int(row)) for m in models for row in np.flatnonzero(m.scores > (m.least + 3 * m.usual) / 4)]
     for model, row in sorted(clear, key=lambda pair: -pair[0].scores[pair[1]]):
         if not any(stretches[row].span.overlap(span) for span in claims(row)):
             yield sighting(model, row, None)

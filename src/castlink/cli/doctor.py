@@ -45,8 +45,8 @@ def doctor(
 
 def _describe(stock: "Stock") -> str:
     if stock.path or stock.fault:
-        return f"  {'present' if stock.path else 'damaged'}  {stock.job}: {stock.path or stock.model.name}"
+        return f"  {'present' if stock.path else 'damaged'}  {stock.job}: {stock.path or stock.files}"
     return (
         f"  missing  {stock.job}: without it, {stock.otherwise}\n"
-        f"           It is huggingface.co/{stock.model.repository}, and in the folder {stock.model.name}"
+        f"           It is {stock.source}, and in the folder {stock.files}"
     )

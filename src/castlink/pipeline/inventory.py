@@ -1,7 +1,7 @@
 """Which pretrained models are at hand, and how to get the rest."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from castlink.audio.whisper_weights import SIZES
 from castlink.errors import InputError
 from castlink.extras import EXTRAS
 from castlink.models import ModelFile, ModelFolder, Models
+from castlink.pose import blazepose_files
 from castlink.text.timing import encoder as sentences
 from castlink.video.recognisers import SFACE, YUNET
 
@@ -18,7 +19,8 @@ from castlink.video.recognisers import SFACE, YUNET
 @dataclass(frozen=True, slots=True)
 class Stock:
     job: str
-    model: ModelFile | ModelFolder
+    source: str  # where it is published
+    files: str  # its names in a folder of models
     otherwise: str  # what happens without it
     path: Path | None = None
     fault: str | None = None
@@ -40,6 +42,15 @@ def take_stock(models: Models) -> Iterator[Stock]:
         "Text across languages", sentences.MODEL, "subtitles must be in the script's language", of_extra["multilingual"]
     )
     yield _folder("Finding objects", detr.MODEL, "actions are placed without them", of_extra["objects"])
+    yield _checked(
+        Stock(
+            "Parsing bodies",
+            f"in the wheel {blazepose_files.WHEEL}",
+            ", ".join(blazepose_files.FILES),
+            'a model from "castlink pose train" is needed, and works alone',
+        ),
+        partial(blazepose_files.find_blazepose, models),
+    )
 
 
 def _folder(job: str, model: ModelFolder, otherwise: str, models: Models) -> Stock:
@@ -47,7 +58,11 @@ def _folder(job: str, model: ModelFolder, otherwise: str, models: Models) -> Sto
 
 
 def _stock(job: str, model: ModelFile | ModelFolder, otherwise: str, find: Callable[[], Path | None]) -> Stock:
+    return _checked(Stock(job, f"huggingface.co/{model.repository}", model.name, otherwise), find)
+
+
+def _checked(stock: Stock, find: Callable[[], Path | None]) -> Stock:
     try:
-        return Stock(job, model, otherwise, find())
+        return replace(stock, path=find())
     except InputError as error:
-        return Stock(job, model, otherwise, fault=str(error))
+        return replace(stock, fault=str(error))

@@ -57,7 +57,7 @@ def joints_of_sticks(sticks: Floats) -> Floats:
     for arm, upper, lower in ((LEFT_ARM, arms[0], arms[2]), (RIGHT_ARM, arms[1], arms[3])):
         # A folded arm brings the wrist near the shoulder, so the neck has a say too.
         chains = [np.vstack([joints[NECK], a, b]) for a in (upper, upper[::-1]) for b in (lower, lower[::-1])]
-        chain = min(chains, key=lambda c: float(np.linalg.norm(c[0] - c[1]) + np.linalg.norm(c[2] - c[3])))
+        chain = min(chains, key=lambda c: float(np.linalg.norm(c[0] - c[1]) / 3 + np.linalg.norm(c[2] - c[3])))
         joints[arm] = chain[1], (chain[2] + chain[3]) / 2, chain[4]
     return joints
 

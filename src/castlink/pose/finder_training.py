@@ -36,8 +36,8 @@ UNMARKED = 0.05  # the chance that a real person among the negatives is believed
 HIDDEN, BATCH, DROPOUT = (64, 32), 64, 0.2
 
 # Where each feature lies in the window.
-_Y, _X, _ = np.indices((ROWS, COLUMNS, N_CHANNELS)).reshape(3, -1)
-_Y, _X = (_Y + 0.5 - ROWS_ABOVE) / BLOCKS_PER_UNIT, (_X + 0.5 - COLUMNS / 2) / BLOCKS_PER_UNIT
+_BLOCKS = np.indices((ROWS, COLUMNS, N_CHANNELS)).reshape(3, -1)[:2] + 0.5
+_Y, _X = (_BLOCKS - [[ROWS_ABOVE], [COLUMNS / 2]]) / BLOCKS_PER_UNIT
 
 
 def train_finder(

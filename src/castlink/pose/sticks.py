@@ -13,6 +13,7 @@ from castlink.tables import Row, read_table
 
 STICKS_FILE, IMAGES_FOLDER = "sticks.csv", "images"
 ENDS = ("x1", "y1", "x2", "y2")
+FARTHEST = 100_000  # pixels
 SPLITS = {"": "train", "train": "train", "training": "train"} | dict.fromkeys(
     ("test", "testing", "val", "valid", "validation", "dev"), "test"
 )
@@ -59,6 +60,8 @@ def _check_row(row: Row) -> None:
     if row["split"].casefold() not in SPLITS:
         raise row.error(f'"split" should be train or test, not "{row["split"]}"')
     x1, y1, x2, y2 = map(row.number, ENDS)
+    if max(map(abs, (x1, y1, x2, y2))) > FARTHEST:
+        raise row.error("this stick ends far beyond any picture")
     if (x1, y1) == (x2, y2):
         raise row.error("the two ends of this stick are one point")
 
