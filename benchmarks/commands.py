@@ -1,4 +1,4 @@
-"""How long a user waits when there is no work to do: for help, a rerun and a refusal.
+"""How long a user waits when there is no work to do: for help, and for a rerun.
 
 python -m benchmarks.commands
 """
@@ -16,14 +16,14 @@ EPISODE, CLIP = DATA / "episodes" / "buffy-s05e01", DATA / "clips" / "friends-ph
 RUNS = 5
 
 
-def seconds(status, *arguments):
+def seconds(*arguments):
     """The median, after one run that may have work to do."""
     times = []
     for _ in range(RUNS + 1):
         start = time.perf_counter()
         done = subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
         times.append(time.perf_counter() - start)
-        assert done.returncode == status, done.stderr
+        assert done.returncode == 0, done.stderr
     return median(times[1:])
 
 
@@ -32,18 +32,15 @@ def rows(work):
         texts = ["--script", folder / script, "--subtitles", folder / "subtitles.srt"]
         return ["name", *texts, *more, "--models", MODELS, "-o", work / folder.name]
 
-    (broken := work / "broken").write_text("This is neither a video nor tracks.")
     commands = {
-        "`castlink --help`": (0, ["--help"]),
-        "A rerun, of a clip": (0, name(CLIP, "script.html", CLIP / "video.mp4")),
-        "A rerun, of an episode's tracks": (0, name(EPISODE, "script.txt", "--tracks", EPISODE / "tracks.jsonl.gz")),
-        "Refusing a broken video": (2, name(CLIP, "script.html", broken)),
-        "Refusing broken tracks": (2, name(EPISODE, "script.txt", "--tracks", broken)),
+        "`castlink --help`": ["--help"],
+        "A rerun, of a clip": name(CLIP, "script.html", CLIP / "video.mp4"),
+        "A rerun, of an episode's tracks": name(EPISODE, "script.txt", "--tracks", EPISODE / "tracks.jsonl.gz"),
     }
-    peer = seconds(0, "-c", "import numpy")
+    peer = seconds("-c", "import numpy")
     yield '`python -c "import numpy"`', f"{peer:.2f}", "1.0"
-    for title, (status, arguments) in commands.items():
-        took = seconds(status, "-m", "castlink", *arguments)
+    for title, arguments in commands.items():
+        took = seconds("-m", "castlink", *arguments)
         yield title, f"{took:.2f}", f"{took / peer:.1f}"
 
 
