@@ -62,7 +62,8 @@ def with_mentions(name, resolver, pull=None):
 def tracks_table():
     """The paper's table 1, and the default's calibration."""
     header = ["Accuracy / AP, %", *(f"`{tracks}`, {half}" for tracks in episodes.TRACKS for half in HALVES)]
-    print_table(header, ([f"`{name}`", *track_figures(method)] for name, method in METHODS.items()))
+    for_video = (name for name in METHODS if name != "captions")
+    print_table(header, ([f"`{name}`", *track_figures(METHODS[name])] for name in for_video))
     everything = DEVELOPMENT_EPISODES + HELD_OUT_EPISODES
     for tracks in episodes.TRACKS:
         accuracies = (f"{one.accuracy:.1%}" for one in marks(everything, tracks, Mixture()))

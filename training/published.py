@@ -20,7 +20,11 @@ SLACKS = {
     "unicor": ("mentioned",),
     "unidir-mouths": ("moving mouth", "still mouth", "shares a frame"),
 }
-COUR = {"margin": (0.0, 1.0, 3.0, 8.0), "penalty": (0.01, 0.1, 1.0, 10.0)}
+SETTINGS = {
+    "cour": {"margin": (0.0, 1.0, 3.0, 8.0), "penalty": (0.01, 0.1, 1.0, 10.0)},
+    "unif": {"firmness": (1.0, 10.0, 100.0)},
+    "bidir": {"firmness": (1.0, 10.0, 100.0)},
+}
 
 
 def quality(method):
@@ -42,11 +46,12 @@ def main():
             SLACK_COSTS.update(zip(cues, costs, strict=True))
             qualities[costs] = quality(METHODS[method])
         SLACK_COSTS.update(zip(cues, choose(method, qualities), strict=True))
-    cour = METHODS["cour"]
-    for setting, values in COUR.items():
-        qualities = {value: quality(replace(cour, **{setting: value})) for value in values}
-        cour = replace(cour, **{setting: choose(setting, qualities)})
-    print(SLACK_COSTS, cour, sep="\n")
+    print(SLACK_COSTS)
+    for name, settings in SETTINGS.items():
+        method = METHODS[name]
+        for setting, values in settings.items():
+            qualities = {value: quality(replace(method, **{setting: value})) for value in values}
+            method = replace(method, **{setting: choose(f"{name}, {setting}", qualities)})
 
 
 if __name__ == "__main__":

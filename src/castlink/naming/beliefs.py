@@ -18,5 +18,5 @@ class Beliefs:
     clusters: NDArray[np.int_] | None = None  # (n_tracks,): tracks of one face share a number; -1 for none
     reasons: Mapping[str, Matrix] = field(default_factory=dict)  # each cue's log-odds for each track and name
     exclusive: bool = False  # whether rounding must keep a name off two faces in one frame
-    calibrated: bool = False  # whether the rows are probabilities
+    calibrated: bool = False  # whether the rows are probabilities, if somewhat too sure
     cost: float | None = None  # eq. 1, for the methods that minimise it

@@ -37,8 +37,8 @@ METHODS: dict[str, Method] = {
     "boj": Published((speech.speeches,)),
     "unidir": Published(PAPER_CUES),
     "unicor": Published(PAPER_CUES, "constraints"),
-    "unif": Published(PAPER_CUES, "uniform"),
-    "bidir": Published(PAPER_CUES, "aligned"),
+    "unif": Published(PAPER_CUES, "uniform", firmness=100.0),
+    "bidir": Published(PAPER_CUES, "aligned", firmness=100.0),
     "unidir-mouths": Published((*PAPER_CUES, speech.mouths, editing.shared_frames)),
 }
 

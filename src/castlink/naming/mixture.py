@@ -22,7 +22,7 @@ ROUNDS = 4
 WARM_UP_WITH_FEW_FACES, WARM_UP_WITHOUT_SCRIPT = 2, 4
 FEW_FACES = 200
 AVERAGED = 3  # rounds; a name that wavers between them deserves less confidence
-UNSEEN = 0.3  # the chance that a described person has no track in the description's window
+UNSEEN = 0.7  # the odds of a name whose face is not in the description's window, against one whose face is
 SIGHT_MARGIN = 2.0  # seconds
 
 

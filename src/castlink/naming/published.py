@@ -36,6 +36,7 @@ class Published:
 
     cues: tuple[Cue, ...]
     link: Literal["none", "constraints", "uniform", "aligned"] = "none"
+    firmness: float = 1.0  # multiplies the slack costs, which must hold their own against the alignment's reward
     ridge: float = 0.01  # lambda_track
     track_weight: float = 0.2  # gamma_t
     mention_weight: float = 20.0  # gamma_m
@@ -50,7 +51,7 @@ class Published:
         if self.link == "constraints":
             named = [episode.name_at(column) for column in mentions[subjects].argmax(axis=1)]
             evidence.append(Evidence("mentioned", windows, episode.name_rows(named)))
-        problem = track_problem(episode, evidence, self.ridge)
+        problem = track_problem(episode, evidence, self.ridge, self.firmness)
         tracks = problem.solve(np.full((len(episode.tracks), episode.null + 1), 1 / (episode.null + 1)))
 
         def beliefs(alignment: sparse.csr_array | None) -> Beliefs:
@@ -78,13 +79,16 @@ class Published:
                 return
 
 
-def track_problem(episode: Episode, evidence: Iterable[Evidence], ridge: float) -> AssignmentProblem:
+def track_problem(
+    episode: Episode, evidence: Iterable[Evidence], ridge: float, firmness: float = 1.0
+) -> AssignmentProblem:
     """C_track: the clustering cost of eq. 3, with every claim as a constraint with slack."""
     rows, bounds = [], []
     for claims in evidence:
         matrix, bound = _constraints(claims, episode.null + 1)
-        rows.append(matrix * np.sqrt(SLACK_COSTS[claims.cue]))
-        bounds.append(bound * np.sqrt(SLACK_COSTS[claims.cue]))
+        weight = np.sqrt(firmness * SLACK_COSTS[claims.cue])
+        rows.append(matrix * weight)
+        bounds.append(bound * weight)
     return AssignmentProblem(
         RegressionCost(episode.embeddings, ridge), sparse.vstack(rows).tocsr(), np.concatenate(bounds)
     )

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from castlink.naming.baselines import candidates
 from castlink.naming.beliefs import Beliefs
 from castlink.naming.cues.editing import together
-from castlink.naming.episode import Episode
+from castlink.naming.episode import Episode, Matrix
 from castlink.result import Ambiguity, NamedMention, NamedTrack, Reason
 from castlink.span import Span
 
 LEAST_CONFIDENCE = 0.4  # below this, a calibrated method says "unknown"
+SOBRIETY = 0.6  # Platt's slope on the development episodes: the mixture treats its clusters as surer than they are
 LEAST_REASON = 0.3  # nats
 REASONS_KEPT = 5
 LEAST_AMBIGUITY = 0.1
@@ -39,11 +40,12 @@ def track_columns(episode: Episode, beliefs: Beliefs) -> NDArray[np.int_]:
 def named_tracks(episode: Episode, beliefs: Beliefs) -> tuple[NamedTrack, ...]:
     columns = track_columns(episode, beliefs)
     strangers, reasons = _strangers(episode, beliefs, columns), _reasons(beliefs, columns)
+    confidences = _confidences(beliefs, columns).round(4).tolist()
     return tuple(
         NamedTrack(
             track.id,
             episode.name_at(column),
-            1.0 if index in episode.pinned_tracks else round(float(beliefs.tracks[index, column]), 4),
+            1.0 if index in episode.pinned_tracks else confidences[index],
             track.times.round(3).tolist(),
             list(map(tuple, track.boxes.round(4).tolist())),
             stranger=strangers.get(index),
@@ -77,6 +79,13 @@ def ambiguity_network(episode: Episode, tracks: tuple[NamedTrack, ...]) -> tuple
     names = episode.cast.names
     edges = np.argwhere(shares >= LEAST_AMBIGUITY)
     return tuple(Ambiguity(names[one], names[other], round(float(shares[one, other]), 3)) for one, other in edges)
+
+
+def _confidences(beliefs: Beliefs, columns: NDArray[np.int_]) -> Matrix:
+    chances = beliefs.tracks[np.arange(len(columns)), columns].clip(0, 1)
+    if not beliefs.calibrated:
+        return chances
+    return np.minimum(chances, chances**SOBRIETY / (chances**SOBRIETY + (1 - chances) ** SOBRIETY))
 
 
 def _strangers(episode: Episode, beliefs: Beliefs, columns: NDArray[np.int_]) -> dict[int, str]:
