@@ -19,7 +19,7 @@ PUBLISHED = {
     "their rules": (97.8, 89.8, 97.8, 93.5, 86.2, 89.4),
 }
 
-# In alphabetical order, every third script is held out: no rule or weight was chosen on it.
+# In alphabetical order, every third script is held out: no weight was fitted on it.
 _LABELLED = sorted((DATA / "screenplays" / "line-types").glob("*.txt"))
 HELD_OUT_SCRIPTS = _LABELLED[2::3]
 DEVELOPMENT_SCRIPTS = [path for path in _LABELLED if path not in HELD_OUT_SCRIPTS]

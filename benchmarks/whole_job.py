@@ -1,9 +1,12 @@
 """The whole job on the two real clips, with less and less to go on. Needs ffmpeg.
 
 python -m benchmarks.whole_job [WORD...]      only the cases whose title has one of the words
+
+CASTLINK_MODELS may name another folder of models. With no Whisper in it, the default one is fetched.
 """
 
 import logging
+import os
 import subprocess
 import sys
 import tempfile
@@ -41,7 +44,7 @@ def _answers(result):
 
 
 def name(film, script=None, subtitles=None):
-    return castlink.name(film, script, subtitles, models=MODELS)
+    return castlink.name(film, script, subtitles, models=os.environ.get("CASTLINK_MODELS", MODELS))
 
 
 def without_face_models(film, script, subtitles, scratch):
