@@ -33,6 +33,7 @@ def main():
 
     def peer(path):
         whisper = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=2)
+        whisper.hf_tokenizer = whisper.hf_tokenizer.compile()  # It was written for tokenizers before 1.0.
         return list(whisper.transcribe(samples_of(path), vad_filter=True, word_timestamps=True)[0])
 
     with tempfile.TemporaryDirectory() as scratch:

@@ -41,6 +41,7 @@ SIZES = (  # best first
         "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
     ),
 )
+DEFAULT_SIZE = SIZES[1]  # It times a script as well as the larger one, at three times the speed.
 HEAD_WIDTH = 64  # in every size
 
 
@@ -50,22 +51,26 @@ def check_transcription() -> None:
         raise MissingExtraError("Finding the words without subtitles", "whisper")
 
 
+def chosen_size(models: Models) -> ModelFolder:
+    """The best Whisper in the models folder, or else the default."""
+    return next((size for size in SIZES if models.folder and (models.folder / size.name).is_dir()), DEFAULT_SIZE)
+
+
 def find_whisper(models: Models) -> tuple[str, Path]:
-    """The name and converted folder of the best Whisper in the models folder, or else of the best to be had."""
+    """The name of the chosen Whisper, and the folder that holds it converted."""
     check_transcription()
     from huggingface_hub import constants
 
-    chosen = [size for size in SIZES if models.folder and (models.folder / size.name).is_dir()]
-    for size in chosen or SIZES:
-        converted = Path(constants.HF_ASSETS_CACHE, "castlink", f"{size.name}-int8-{CONVERSION}")
-        if not converted.is_dir() and (source := models.directory(size)):
-            _convert(source, converted)
-        if converted.is_dir():
-            return size.repository, converted
-    raise CastlinkError(
-        f"Whisper did not download: put Hugging Face's {SIZES[0].repository} in the models folder as "
-        f"{SIZES[0].name}, or give subtitles"
-    )
+    size = chosen_size(models)
+    converted = Path(constants.HF_ASSETS_CACHE, "castlink", f"{size.name}-int8-{CONVERSION}")
+    if not converted.is_dir():
+        if not (source := models.directory(size)):
+            raise CastlinkError(
+                f"Whisper did not download: put Hugging Face's {size.repository} in the models folder as "
+                f"{size.name}, or give subtitles"
+            )
+        _convert(source, converted)
+    return size.repository, converted
 
 
 def _convert(source: Path, target: Path) -> None:

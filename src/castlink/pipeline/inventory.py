@@ -7,7 +7,7 @@ from pathlib import Path
 
 from castlink.actions import detr
 from castlink.audio import encoder as voices
-from castlink.audio.whisper_weights import SIZES
+from castlink.audio.whisper_weights import chosen_size
 from castlink.errors import InputError
 from castlink.extras import EXTRAS
 from castlink.models import ModelFile, ModelFolder, Models
@@ -35,9 +35,7 @@ def take_stock(models: Models) -> Iterator[Stock]:
         "Telling faces apart", SFACE, "eigenfaces stand in, and galleries hold no faces", partial(models.file, SFACE)
     )
     yield _stock("Voices", voices.ENCODER, "voices are not used", partial(voices.find_voice_model, models))
-    whispers = (_folder("Words from speech", size, "a script needs subtitles", at_hand) for size in SIZES)
-    found = next((one for one in whispers if one.path or one.fault), None)
-    yield found or _folder("Words from speech", SIZES[0], "a script needs subtitles", of_extra["whisper"])
+    yield _folder("Words from speech", chosen_size(models), "a script needs subtitles", of_extra["whisper"])
     yield _folder(
         "Text across languages", sentences.MODEL, "subtitles must be in the script's language", of_extra["multilingual"]
     )

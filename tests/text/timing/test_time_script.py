@@ -113,6 +113,12 @@ def test_misheard_words_take_the_scripts_spelling_and_changed_ones_stay():
     ]
 
 
+def test_a_title_heard_in_short_keeps_its_form():
+    script = make_script("Ada: We sail for the harbour at dawn, Mister Okafor. Bring the charts and forty barrels.")
+    cues = cues_of("We sail for the harbour at dawn, Mr. Okafor.", "Bring the charts and forty barrels.")
+    assert time_script(script, cues, reword=True).lines[0].text == cues[0].text
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

@@ -8,7 +8,7 @@ from functools import partial
 
 from castlink.dialogue import Line
 from castlink.script import Element
-from castlink.text.timing.words import WORD, fold
+from castlink.text.timing.words import ABBREVIATION, WORD, fold
 
 # Actors change their lines, so words that are nothing like the script's stay as they were heard.
 ALIKE, NAME_ALIKE = 0.55, 0.3  # shares of letters in common; recognisers are worst at names
@@ -32,7 +32,9 @@ def _corrections(heard: Words, written: Words) -> Iterator[tuple[Words, Words]]:
     for kind, first, last, begin, end in matcher.get_opcodes():
         wrong, source = heard[first:last], written[begin:end]
         if kind == "equal":
-            yield from (([one], [other]) for one, other in zip(wrong, source, strict=True) if _is_name(other))
+            for one, other in zip(wrong, source, strict=True):
+                if _is_name(other) and not ABBREVIATION.fullmatch(one[0]):  # "Mr." would leave its dot behind
+                    yield [one], [other]
         elif kind == "replace" and len(wrong) <= LONGEST_SLIP:
             # At a line's edge the speech goes on, so only its nearest words can be meant.
             sizes = range(1, min(len(source), LONGEST_SLIP) + 1)

@@ -13,7 +13,7 @@ WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[{_MARKS}]|(?<=\w)['’`´](?=\w))+|[
 
 _STOP = re.compile(r"[.!?…。！？؟।♪]|--|—")
 _INNER_STOP = re.compile(rf"(?:{_STOP.pattern})\W{{0,40}}\w")
-_ABBREVIATION = re.compile(r"mrs?|ms|dr|st|lt|sgt|prof|mme|mlle|sra?|[a-hj-z]", re.IGNORECASE)
+ABBREVIATION = re.compile(r"mrs?|ms|dr|st|lt|sgt|prof|mme|mlle|sra?|[a-hj-z]", re.IGNORECASE)
 
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -55,7 +55,7 @@ def ends_sentence(word: str, gap: str) -> bool:
     """Whether the characters after a word close a sentence, as those of "3.5" and "Dr. Byron" do not."""
     if gap == " " or gap == "." or not _STOP.search(gap):
         return False
-    return not (gap.strip() == "." and _ABBREVIATION.fullmatch(word))
+    return not (gap.strip() == "." and ABBREVIATION.fullmatch(word))
 
 
 def after_last_space(text: str, begin: int, end: int) -> int:
