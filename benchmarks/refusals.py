@@ -40,7 +40,7 @@ actions bad-result
 dictionary bad-result -o verbs
 pose train bad-series -o model
 pose predict bad.npz pictures
-pose evaluate bad.npz pictures
+pose evaluate bad.npz bad-series
 pose tracks bad-result
 pose actions bad-result
 bitext align bad.txt

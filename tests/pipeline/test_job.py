@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -51,6 +52,15 @@ def test_corrections_outlive_other_track_numbers_and_one_that_fits_nothing_is_ke
     assert {track.id: track.name for track in again.tracks}["t3"] == again.lines[2].speaker == "Eve"
     assert any("no longer fits" in note and "Gone" in note for note in again.notes)
     assert (out / "corrections.json").read_bytes() == saved
+
+
+def test_a_rerun_writes_what_a_correction_did_with_times_in_milliseconds(episode, out):
+    library.name(**episode.files, out=out)
+    library.Review(out).name_tracks([1], "Eve")
+    written = (out / "names.json").read_text()
+    library.name(**episode.files, out=out)
+    assert (out / "names.json").read_text() == written
+    assert not re.search(r'"(start|end)":\d+\.\d{4}', written)
 
 
 def test_damaged_corrections_stop_the_run_and_are_left_alone(episode, out):

@@ -24,9 +24,11 @@ def doctor(
 
     from castlink.extras import EXTRAS
     from castlink.models import Models
-    from castlink.pipeline.inventory import take_stock
 
     source = Models.at(models, download=download)
+
+    from castlink.pipeline.inventory import take_stock
+
     typer.echo(f"castlink {version('castlink')}, Python {platform.python_version()}, {platform.platform()}")
     typer.echo(f"\nModels (folder: {source.folder or 'none; give one with --models or CASTLINK_MODELS'})")
     stocks = list(take_stock(source))

@@ -17,11 +17,16 @@ def review(
     browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
 ) -> None:
     """Check and correct a result in the browser. Each correction is saved at once."""
+    from castlink.result import load
+
+    folder = folder.parent if folder.is_file() else folder
+    load(folder)  # refuses a folder that holds no result, before the solver and the server are imported
+
     from castlink.web.desk import Desk
     from castlink.web.server import LOOPBACK, create_server, listen
 
     with listen(port) as listener:
-        server = create_server(Desk(folder.parent if folder.is_file() else folder))
+        server = create_server(Desk(folder))
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         typer.echo(f"Reviewing {folder} at {address} (Ctrl+C stops)")
         if browser and sys.stdout.isatty():

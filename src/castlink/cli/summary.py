@@ -63,9 +63,9 @@ def summarise_series(series: "Series", out: Path) -> str:
         seconds[part.name] += part.seconds
     shown = sorted(seconds, key=lambda name: -seconds[name])[:PEOPLE_SHOWN]
     report = [f"Named {len(series.episodes) - len(series.failures):,} of {len(series.episodes):,} episodes."]
-    report += [
-        f"  {name:{max(map(len, shown))}}  {duration_text(seconds[name]):>8} in {episodes[name]}" for name in shown
-    ]
+    for name in shown:
+        times = f"{duration_text(seconds[name]):>8}  {_counted(episodes[name], 'episode')}"
+        report.append(f"  {name:{max(map(len, shown))}}  {times}".rstrip())
     if len(seconds) > PEOPLE_SHOWN:
         report.append(f"  and {len(seconds) - PEOPLE_SHOWN} more")
     return "\n".join([*report, f"Open {out / 'index.html'}"])

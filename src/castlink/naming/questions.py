@@ -5,25 +5,30 @@ from collections import defaultdict
 import numpy as np
 
 from castlink.naming.beliefs import Beliefs
-from castlink.naming.episode import Episode
+from castlink.naming.episode import Episode, Matrix
+from castlink.naming.rounding import track_columns
 
 DOUBT = 0.001  # the chance that even a sure name is wrong for a whole person
 MIXED = 1.0  # faces of a cluster that are somebody else's: a small one is often just people's blurred faces
+MOST_MIXED = 0.3  # of a cluster's faces
+OVERRULED = 0.5  # the most doubt about a face that lost its likeliest name to another in its frame
+BIT_PART = 0.02  # of the tracks; to take such a person for a stranger, or for another like them, matters less
+BIT_PART_COST = 0.3
 
 
 def rank_questions(episode: Episode, beliefs: Beliefs) -> list[int]:
     """Tracks by index. An answer about a typical face names its whole cluster; any answer settles its own group."""
-    doubt = 1 - beliefs.tracks.max(axis=1)
+    doubt = _doubts(episode, beliefs)
     clusters = np.full(len(doubt), -1) if beliefs.clusters is None else beliefs.clusters
-    values = np.zeros(len(doubt))
-    shared_doubt = np.zeros(len(doubt))
+    mixed, values, shared_doubt = np.zeros((3, len(doubt)))
     for cluster in np.unique(clusters[clusters >= 0]):
         members = np.flatnonzero(clusters == cluster)
-        values[members] = min(MIXED / len(members), 0.3)
+        mixed[members] = min(MIXED / len(members), MOST_MIXED)
         if not any(member in episode.pinned_tracks for member in members.tolist()):
             typical = members[doubt[members].argmin()]
             shared_doubt[members] = doubt[typical]
-            values[typical] += (doubt[typical] + DOUBT) * len(members)
+            values[typical] = (doubt[typical] + DOUBT) * len(members)
+    values += doubt - shared_doubt
 
     groups = defaultdict(list)
     for index, track in enumerate(episode.tracks):
@@ -31,6 +36,17 @@ def rank_questions(episode: Episode, beliefs: Beliefs) -> list[int]:
     questions = []
     for members in groups.values():
         if not any(member in episode.pinned_tracks for member in members):
-            longest = max(members, key=lambda member: episode.spans[member].duration)
-            questions.append((values[members].sum() + (doubt - shared_doubt)[members].sum(), longest))
+            asked = max(members, key=lambda member: (round(doubt[member], 1), episode.spans[member].duration))
+            # A group's many looks make it as much less likely to be astray as there is more of it to mend.
+            questions.append((values[members].sum() + mixed[members].max(), asked))
     return [track for _, track in sorted(questions, key=lambda question: -question[0])]
+
+
+def _doubts(episode: Episode, beliefs: Beliefs) -> Matrix:
+    """The expected cost of each track's name, as it is shown."""
+    shown = track_columns(episode, beliefs)
+    minor = np.bincount(shown, minlength=episode.null + 1) < BIT_PART * len(shown)
+    minor[episode.null] = True
+    costs = np.where(minor[shown, None] & minor, BIT_PART_COST, 1.0)
+    costs[np.arange(len(shown)), shown] = 0
+    return np.minimum((costs * beliefs.tracks).sum(axis=1), np.maximum(1 - beliefs.tracks.max(axis=1), OVERRULED))

@@ -17,8 +17,9 @@ from castlink.naming.methods import find_method, solve_episode
 from castlink.pipeline.correcting import corrected, describe
 from castlink.pipeline.material import Material
 from castlink.result import Passage, Result, TimedScript
+from castlink.span import Span
 
-Timed = TypeVar("Timed", Line, Scene, Shot)
+Timed = TypeVar("Timed", Line, Scene, Shot, Span)
 
 NO_DIALOGUE = "There is no dialogue to go on, so faces are grouped but not named. Give --subtitles or --gallery."
 MORE = "Give --script for more."
@@ -59,7 +60,7 @@ def solve_material(material: Material, corrections: Sequence[Correction] = ()) -
 
 
 def _to_milliseconds(item: Timed) -> Timed:
-    return replace(item, start=round(item.start, 3), end=round(item.end, 3))
+    return replace(item, start=round(float(item.start), 3), end=round(float(item.end), 3))
 
 
 @cache
@@ -86,6 +87,7 @@ def _timed_script(episode: Episode) -> TimedScript | None:
     passages = []
     for index, element in enumerate(episode.script.elements):
         window, speaker = episode.window(index), episode.name_at(episode.column(element.speaker))
-        start, end = (round(window.start, 3), round(window.end, 3)) if window else (None, None)
+        window = window and _to_milliseconds(window)
+        start, end = (window.start, window.end) if window else (None, None)
         passages.append(Passage(element.type, element.span, speaker, start, end))
     return TimedScript(episode.script.text, tuple(passages), round(episode.dialogue.matched, 4))

@@ -14,7 +14,7 @@ from castlink.models import Models
 from castlink.pipeline.known.pooling import Roster, pool
 from castlink.pipeline.material import FACE_JOB, Material
 from castlink.pipeline.request import Job
-from castlink.result import RESULT_FILE, SERIES_FILE
+from castlink.result import RESULT_FILE, SERIES_FILE, load
 
 
 def collect_gallery(
@@ -72,6 +72,8 @@ def _read(source: Path) -> tuple[Roster, Gallery]:
     if not (source / RESULT_FILE).is_file():
         gallery = load_gallery(gallery_path(source))
         return Roster.of(gallery), gallery
+    load(source)  # refuses a damaged result, or a newer castlink's
+
     from castlink.pipeline.known.learning import learn
     from castlink.pipeline.solving import solve_material
 
