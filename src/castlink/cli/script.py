@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from castlink.cli.options import CastOption, JsonOption, ModelsOption
+from castlink.cli.options import CastOption, JsonOption
 from castlink.script import Script
 
 JSON_FORMAT = 1
@@ -20,23 +20,21 @@ app = typer.Typer()
 def script(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A screenplay, transcript or play, in any format.")],
     cast: CastOption = None,
-    models: ModelsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Show how a script is read: its scenes and cast, or with --json every element and mention."""
     from castlink.text.scripts import read_script
 
     read = read_script(file, cast)
-    typer.echo(_as_json(read, models) if json else _summary(read, file))
+    typer.echo(_as_json(read) if json else _summary(read, file))
 
 
-def _as_json(script: Script, models: Path | None) -> bytes:
+def _as_json(script: Script) -> bytes:
     import msgspec
 
-    from castlink.models import Models
     from castlink.pipeline.reading import resolve_script
 
-    cast, mentions = resolve_script(script, Models.at(models))
+    cast, mentions = resolve_script(script)
     elements = [msgspec.to_builtins(element) | {"speaker": element.speaker} for element in script.elements]
     return msgspec.json.encode(
         {"format": JSON_FORMAT, "form": script.form, "cast": cast.people, "mentions": mentions, "elements": elements}

@@ -2,7 +2,6 @@
 
 from castlink.cast import Cast
 from castlink.dialogue import Dialogue
-from castlink.models import Models
 from castlink.pipeline.material import Material
 from castlink.pipeline.solving import solve_material
 from castlink.result import NamedMention
@@ -10,7 +9,7 @@ from castlink.script import Script
 from castlink.text.mentions import find_mentions
 
 
-def resolve_script(script: Script, models: Models) -> tuple[Cast, tuple[NamedMention, ...]]:
-    material = Material(script=script, dialogue=Dialogue(script.cast, ()), mentions=find_mentions(script, models))
+def resolve_script(script: Script) -> tuple[Cast, tuple[NamedMention, ...]]:
+    material = Material(script=script, dialogue=Dialogue(script.cast, ()), mentions=find_mentions(script))
     result = solve_material(material).result
     return Cast(result.cast), result.mentions

@@ -84,6 +84,17 @@ def test_a_reveal_names_the_nominal_from_its_introduction():
     assert mentions.cast.people == CAST
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A masked rider climbs the fence. The masked rider lifts her veil, revealing ADA.",
+        "A young woman climbs the fence. Ben whistles. The young woman, ADA, is there.",
+    ],
+)
+def test_an_unmasking_or_an_apposition_names_the_earlier_nominals(text):
+    assert [item.name for item in found(text).items if item.kind == "nominal"] == ["Ada", "Ada"]
+
+
 def test_pronouns_give_a_gender_unless_somebody_else_explains_them():
     text = "Zyx waves. She smiles.\n# INT. HALL\nAda grins at Qor as she leaves."
     people = found(text, [*CAST, Person("Zyx"), Person("Qor")]).cast.people

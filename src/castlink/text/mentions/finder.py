@@ -7,7 +7,6 @@ from itertools import chain
 
 from castlink.cast import Cast
 from castlink.mentions import Mentions, Traits, Turn
-from castlink.models import Models
 from castlink.script import Element, Mention, Script
 from castlink.text.cast import vocabulary
 from castlink.text.mentions import nouns
@@ -24,15 +23,11 @@ _DESCRIPTIVE = ("description", "heading", "parenthetical")
 
 def find_mentions(
     script: Script,
-    models: Models | None = None,
     *,
     scenes: Collection[int] | None = None,
     annotate: Annotator = by_rule,
 ) -> Mentions:
-    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`.
-
-    No pretrained model is read: on scripts, the rules do as well as spaCy (see docs/mentions.md).
-    """
+    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`."""
     elements = {i: element for i, element in enumerate(script.elements) if scenes is None or element.scene in scenes}
     prose = {index: element for index, element in elements.items() if element.type in _DESCRIPTIVE}
     names = Names(script.cast, " ".join(element.text for element in prose.values()))

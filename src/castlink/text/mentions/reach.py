@@ -16,6 +16,7 @@ _INWARD_VERBS = """
     regain draw hang bow narrow purse lick bite sip cock tilt crane grit clench furrow adjust wave stretch extend
     aim point wrap put run drop keep use bring swing slip dig rest lean gather collect remove hide bury do try sling
 """
+_FACES = {"eyes", "face", "ear", "ears", "back"}  # One cannot look at or speak into one's own.
 # "She pulls the door shut behind her" needs no "herself".
 _PLACES = {"behind", "beside", "before", "around", "with", "above", "beneath", "below", "under", "of", "near", "about"}
 
@@ -35,6 +36,8 @@ def reach_of(phrase: Phrase) -> Reach | None:
     sentence, word = phrase.sentence, phrase.sentence[phrase.head]
     if phrase.form == "objective":
         is_next_to = [before.form for before in sentence[max(0, phrase.head - 2) : phrase.head]] == ["next", "to"]
+        if phrase.preposition in _PLACES and phrase.head < 3 and (phrase.agent or 0) > phrase.head:
+            return "outward"  # "Behind him, Ben appears"
         if phrase.preposition in _PLACES or is_next_to:
             return "inward"
         return None if phrase.preposition else "outward"
@@ -51,6 +54,8 @@ def reach_of(phrase: Phrase) -> Reach | None:
             )
             if handled and (preposition.form == "by" or owned.form in ("feet", "knees")):
                 return "outward"  # "helps Ben to his feet"
+            if owned.form in _FACES and preposition.form in ("into", "at"):
+                return "outward"  # "looks into his eyes"
             if preposition.form in ("with", "from"):
                 return "inward"
     return None

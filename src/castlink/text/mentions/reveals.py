@@ -12,6 +12,8 @@ _NEARBY = 400  # characters
 # And how many may pass before somebody is named: some twenty pages.
 _LONGEST_NAMELESS = 500
 _CARRIED = 40  # mentions after it for which the noun still means that person
+_UNMASKING = 50  # characters from "her" to the name
+_DISGUISES = frozenset({"mask", "beard", "hood", "helmet", "disguise", "wig", "veil"})
 _POINTERS = frozenset({"this", "it", "that", "he", "she"})
 _JOINS = frozenset({",", "-", "--", "...", ":", "(", '"'})
 
@@ -23,6 +25,9 @@ def apply_reveals(phrases: Sequence[Phrase], cast: Cast) -> None:
         is_new = phrase.label not in met
         met.add(phrase.label)
         person = cast.find(phrase.label or "") if phrase.kind == "name" else None
+        if person and (masked := _unmasked(phrases, index)):
+            for earlier in masked:
+                earlier.label, earlier.people, earlier.revealed = person.name, (person.name,), True
         if person is None or (found := _revealed(phrases, index)) is None:
             continue
         nominal = phrases[found]
@@ -47,6 +52,7 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
             name.role == "subject"
             and (before.form != "possessed" or before.role != "other")
             and before.head + 1 < name.first
+            and not any(word.form == "," for word in sentence[name.head + 1 : name.head + 2])
         )
         in_list = any(word.tag == "CC" for word in sentence[name.head + 1 : name.head + 3]) and not name.capitals
         if joined and not is_apart and not in_list and before.noun != "one":
@@ -65,6 +71,19 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
             )
             return max(at for at in recent if phrases[at].noun == phrases[likeliest].noun)
     return None
+
+
+def _unmasked(phrases: Sequence[Phrase], index: int) -> list[Phrase]:
+    """In "Shadow lifts her veil, revealing ADA", the mentions of Shadow up to there."""
+    if index < 2 or phrases[index].span[0] - phrases[index - 1].span[1] > _UNMASKING:
+        return []
+    wearer, pronoun = phrases[index - 2 : index]
+    following = {word.form.lower() for word in pronoun.sentence[pronoun.head + 1 :]}
+    if wearer.kind == "pronoun" or wearer.sentence is not pronoun.sentence or pronoun.form != "possessive":
+        return []
+    if not (following & _DISGUISES and following & {"reveal", "reveals", "revealing"}):
+        return []
+    return [phrase for phrase in phrases[max(0, index - _CARRIED) : index] if phrase.words == wearer.words]
 
 
 def _carrying_on(phrases: Sequence[Phrase], index: int) -> Iterator[Phrase]:
@@ -86,7 +105,8 @@ def _same_person(phrases: Sequence[Phrase], index: int, reach: int) -> list[Phra
     for at in range(index, max(-1, index - reach), -1):
         phrase = phrases[at]
         if phrase.noun == last.noun and phrase.form != "possessed":
-            if phrase.revealed:
+            # "The bearded man", if the cast has one, is not just any "man".
+            if phrase.revealed or (phrase.label and len(phrase.words) > 1 and phrase.label != last.label):
                 break
             uses.append(phrase)
             if phrase.form == "indefinite":
