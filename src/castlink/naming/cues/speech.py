@@ -15,7 +15,7 @@ from castlink.span import Span
 REPLY_GAP = 6.0  # seconds of silence after which the next speaker is no longer answering
 CONVERSATION_REACH = 30.0  # seconds over which a line's pull fades
 MOUTH_SAMPLES = 4  # fewer than this make a mouth's motion half as telling
-# The cues' weights are fitted on another tracker's lip motion. castlink's own measure sets speakers and listeners about
+# The cues' weights are fitted on another tracker's lip motion. castlink's own measure sets speakers and listeners up to
 # twice as many standard deviations apart (`python -m benchmarks.clips mouths`).
 OWN_MOUTHS = 2.0
 IN_VIEW, MOUTH_WEIGHT = 4.0, 2.0  # odds that a face in view speaks, against someone out of view; nats for its mouth
