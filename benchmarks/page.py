@@ -30,7 +30,7 @@ from castlink.web.page import write_page
 EPISODE = DATA / "episodes" / "buffy-s05e01"
 CLIP = DATA / "clips" / "friends-phone"
 FEATURE_TRACKS = 3000
-CORRECTIONS = 10
+CORRECTIONS = 20
 
 # Seconds from a click until the page has stopped being busy and has been painted.
 CLICK = """async (selector) => {

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from castlink.actions.action import Action, Sighting
@@ -27,6 +28,7 @@ from castlink.text.frames.inflection import noun_forms, verb_forms, with_s
 
 EARSHOT = 2.0  # seconds around a window in which a line counts as spoken with it
 LONGEST_LINE = 30.0  # seconds
+REMEMBERED = 1 << 13  # wordings, since each correction indexes the same actions again
 
 
 def index_actions(result: Result, folder: Path) -> None:
@@ -116,15 +118,26 @@ def _spoken(lines: Sequence[Line], window: Span) -> str:
 def _terms(action: Action, told: Told | None, cast: Cast) -> Terms:
     subject = told.subject if told else Party(action.subject, person=action.subject)
     owner = subject.person if subject and not subject.is_person else None
-    detail = words_of(f"{action.verb.partition(' ')[2]} {action.detail} {owner or ''}")
     thing = _party_terms(told.object if told else None, cast)
     return Terms(
         subject=_party_terms(subject, cast),
-        verb=" ".join(words_of(" ".join(verb_forms(action.lemma)))),
+        verb=_verb_terms(action.lemma),
         object=" ".join([thing, *words_of(action.box.kind if action.box else "")]),
-        detail=" ".join(dict.fromkeys(form for word in detail for form in noun_forms(word)[: 1 + word.endswith("s")])),
+        detail=_detail_terms(f"{action.verb.partition(' ')[2]} {action.detail} {owner or ''}"),
         location=" ".join(words_of(action.location or "")),
         spoken=" ".join(words_of(action.spoken)),
+    )
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _verb_terms(lemma: str) -> str:
+    return " ".join(words_of(" ".join(verb_forms(lemma))))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _detail_terms(detail: str) -> str:
+    return " ".join(
+        dict.fromkeys(form for word in words_of(detail) for form in noun_forms(word)[: 1 + word.endswith("s")])
     )
 
 

@@ -1,5 +1,6 @@
 """`castlink review`."""
 
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,9 @@ def review(
 
     with listen(port) as listener:
         server = create_server(Desk(folder))
+        # Each correction makes a new result, and looking for cycles among the old objects took a tenth of its time.
+        gc.freeze()
+        gc.set_threshold(100_000)
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         typer.echo(f"Reviewing {folder} at {address} (Ctrl+C stops)")
         if browser and sys.stdout.isatty():

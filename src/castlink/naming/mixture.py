@@ -69,7 +69,7 @@ class Mixture:
                 mentions,
                 _alignment(episode, mentions, tracks),
                 people.track_clusters,
-                people.reasons(),
+                people.reasons() if number == ROUNDS - 1 else {},
                 exclusive=True,
                 calibrated=True,
             )

@@ -1,6 +1,7 @@
 """What framing and cutting say of who is who, with no text at all."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +21,7 @@ def shared_frames(episode: Episode) -> Iterator[Evidence]:
     yield Evidence("shares a frame", together(episode), absent=True, firm=True)
 
 
+@lru_cache(maxsize=1)  # The solver, the rounding and the questions all ask.
 def together(episode: Episode) -> sparse.csr_array:
     """1 for each two tracks that are seen at once in different places: (n_tracks, n_tracks)."""
     pairs = episode.overlaps(episode.spans).tocoo()

@@ -14,7 +14,7 @@ from castlink.pipeline.material import Material
 from castlink.pipeline.solving import Solution
 from castlink.text.cast import split_title
 
-SURE_FACE = 0.9
+SURE_FACE = 0.9  # as the solver believes; a result's confidences are soberer
 LEAST_FACES, MOST_FACES, MOST_VOICES = 3, 200, 8  # in a sighting
 LEADING_SHARE = 0.1  # of the faces or the lines; it takes this for "Doctor" to be one person throughout a series
 
@@ -50,7 +50,7 @@ def _faces(solution: Solution) -> Iterator[tuple[str, Vectors, bool]]:
     clusters = [-1] * len(tracks) if solution.beliefs.clusters is None else solution.beliefs.clusters.tolist()
     groups = defaultdict(list)
     for index, (track, cluster) in enumerate(zip(tracks, clusters, strict=True)):
-        if track.name and track.confidence >= SURE_FACE:
+        if track.name and solution.beliefs.tracks[index, episode.cast.columns[track.name]] >= SURE_FACE:
             groups[track.name, cluster].append(index)
     sizes = Counter(clusters)
     grouped = {name for name, cluster in groups if cluster >= 0}
