@@ -109,6 +109,11 @@ def test_pronouns_overrule_a_first_name_but_not_the_user(person, gender):
     assert found(text, [person]).cast.people[0].gender == gender
 
 
+def test_a_speaker_is_not_the_she_who_takes_his_hand():
+    text = "ADA: Come here.\nZYX: (she takes his hand) No.\n" * 3
+    assert found(text, [*CAST, Person("Zyx")]).cast.find("Zyx").gender != "female"
+
+
 WORDS = (
     "Ada BEN Zyx he her his himself the a guard WOMAN wife dog steps runs and as who This is , . - 's ( ) one of men"
 )

@@ -34,7 +34,9 @@ def test_headings_open_scenes(read, heading):
     assert script.elements[-1].scene == 1
 
 
-@pytest.mark.parametrize("line", ["INTERCUT WITH:", "THE HALLWAY", "CONTINUUED", "WITH MIRA", "12 P A G E"])
+@pytest.mark.parametrize(
+    "line", ["INTERCUT WITH:", "THE HALLWAY", "VISITING ROOM", "CONTINUUED", "WITH MIRA", "12 P A G E"]
+)
 def test_a_direction_that_looks_like_a_cue_is_nobody(read, line):
     script = read(f"{typed()}\n\n{' ' * 20}{line}\n{' ' * 10}And what do you want now?\n")
     assert script.cast.names == read(typed()).cast.names

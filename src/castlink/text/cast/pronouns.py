@@ -22,7 +22,7 @@ _OF_THE_SUBJECT = re.compile(
 )
 _OTHER_PERSON = re.compile(
     r"\b(?:(?:wo)?man|girl|boy|guy|lady)\b|\b(?:kisses|hugs|touches|takes|grabs|meets|follows) h(?:is|er)\b"
-    r"|\bshakes h(?:is|er) hand\b|\b[Ss]he\b.{0,80}\bhim\b|\b[Hh]e\b.{0,80}\bher\b"
+    r"|\b(?:shakes h(?:is|er) hand|in h(?:is|er) face)\b|\b[Ss]he\b.{0,80}\bhi[ms]\b|\b[Hh]e\b.{0,80}\bher\b"
 )
 _OWN = re.compile(r" (?:own|eyes|head|breath|throat|way)\b")
 _OPENS_WITH_PRONOUN = re.compile(r"\W*s?he\b", re.IGNORECASE)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from castlink.cast import Cast, Gender, Person
 from castlink.mentions import Mentions
 from castlink.text.cast import split_title
+from castlink.text.mentions import nouns
 
 # How likely a pronoun is to mean the latest subject, somebody else close by, or somebody out of sight.
 _SUBJECT, _BYSTANDER, _ELSEWHERE = 1.0, 0.25, 0.1
@@ -51,6 +52,7 @@ def _decide(odds: float, guess: Gender | None) -> Gender | None:
 def _contexts(mentions: Mentions) -> Iterator[tuple[Gender | None, dict[str, float]]]:
     """For each pronoun, the people of its sentence and the one before, weighted."""
     speakers = iter(mentions.turns)
+    sentences = {(traits.sentence, traits.gender) for traits in mentions.traits if traits.head in nouns.PRONOUNS}
     upcoming, speaker, partner = next(speakers, None), None, None
     for index, (item, traits) in enumerate(zip(mentions.items, mentions.traits, strict=True)):
         while upcoming and upcoming.element <= item.element:
@@ -59,7 +61,7 @@ def _contexts(mentions: Mentions) -> Iterator[tuple[Gender | None, dict[str, flo
         if item.kind != "pronoun":
             continue
         people: dict[str, float] = {}
-        is_outward = traits.reach == "outward" or (traits.form == "objective" and not traits.reach)
+        is_outward = traits.reach == "outward" or traits.form == "objective"
         has_subject = is_outward
         is_settled = False
         for earlier in reversed(range(max(0, index - 10), index)):
@@ -74,7 +76,9 @@ def _contexts(mentions: Mentions) -> Iterator[tuple[Gender | None, dict[str, flo
                 people.setdefault(other.label, _SUBJECT if is_latest else _BYSTANDER)
             has_subject |= other.role == "subject"
         if speaker and speaker.scene == traits.scene and item.element - speaker.element <= 2 and not has_subject:
-            people.setdefault(speaker.name, _SUBJECT if traits.aside else _BYSTANDER)
+            # In "(she takes his hand)" the speaker may be either.
+            is_mixed = {(traits.sentence, "female"), (traits.sentence, "male")} <= sentences
+            people.setdefault(speaker.name, _SUBJECT if traits.aside and not is_mixed else _BYSTANDER)
         agent = mentions.traits[traits.agent].label if traits.agent is not None else speaker and speaker.name
         for turn in (speaker, partner):  # Those who are talking are close by.
             if turn and turn.scene == traits.scene and not is_settled and not (is_outward and turn.name == agent):

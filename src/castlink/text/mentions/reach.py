@@ -54,7 +54,9 @@ def reach_of(phrase: Phrase) -> Reach | None:
             )
             if handled and (preposition.form == "by" or owned.form in ("feet", "knees")):
                 return "outward"  # "helps Ben to his feet"
-            if owned.form in _FACES and preposition.form in ("into", "at"):
+            if owned.form in _FACES and (
+                preposition.form in ("into", "at") or (preposition.form, owned.form) == ("in", "face")
+            ):
                 return "outward"  # "looks into his eyes"
             if preposition.form in ("with", "from"):
                 return "inward"

@@ -17,10 +17,12 @@ _FIRST_OR_SECOND_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?)\b")
 # Directions and the starts of sentences, which a line in capitals may be as well as a cue.
 _NO_NAME = re.compile(
     r"""^(?:INTERCUT|MONTAGE|FLASHBACK|CONTINU|(?:OPENING\ |END\ )?CREDITS)|\b(?:INT|EXT)\.|\bP\ A\ G\ E\b
+    |^(?:\S+\ ){3}\S+\.\ (?:\S+\ ){3}
     |^(?:DAY|NIGHT|LATER|AND|OR|BUT|THEN|WHEN|OUR|OKAY)$|^(?:I|WE|IT['’]S|WITH|TO|THROUGH)\ \w{2}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DETERMINED = re.compile(r"THE |\w+['’]S ")
+_NO_SURNAME = re.compile(r"\b(?:ROOM|HALLWAY|CORRIDOR|LOBBY|KITCHEN|APARTMENT|BASEMENT|GARAGE)$", re.IGNORECASE)
 _PLACE = re.compile(
     r"""(?:ROOM|HALL|HALLWAY|CORRIDOR|OFFICE|LOBBY|KITCHEN|HOUSE|HOME|APARTMENT|HOTEL|BUILDING|ELEVATOR|BASEMENT|GARAGE
     |STREET|ROAD|ALLEY|PARK|YARD|GARDEN|BEACH|FIELD|FOREST|WOODS|BAR|CAFE|DINER|RESTAURANT|CLUB|SHOP|STORE|SCHOOL
@@ -32,13 +34,13 @@ _PLACE = re.compile(
 def correct_in_context(pieces: list[Piece], masked: str) -> list[Piece]:
     texts = [plain(masked[piece.begin : piece.end]) for piece in pieces]
     types = [piece.type for piece in pieces]
-    cues = Counter(cue_name(text) for text, kind in zip(texts, types, strict=True) if kind == "speaker")
+    cues = Counter(cue_name(text) or text for text, kind in zip(texts, types, strict=True) if kind == "speaker")
     lacks_headings = types.count("heading") < MIN_HEADINGS_A_SPEECH * cues.total()
     corrected = list(pieces)
     for index, (piece, text) in enumerate(zip(pieces, texts, strict=True)):
-        if piece.type == "speaker" and (uses := cues[name := cue_name(text)]) <= RARE:
+        if piece.type == "speaker" and (uses := cues[name := cue_name(text) or text]) <= RARE:
             under = list(takewhile(lambda at: types[at] in ("speech", "parenthetical"), range(index + 1, len(pieces))))
-            is_place = _is_place(text) and _DETERMINED.match(text)  # HALL alone is a surname
+            is_place = _is_place(text) and (_DETERMINED.match(text) or _NO_SURNAME.search(name))  # HALL may be a name
             is_nobody = (is_place or _NO_NAME.search(name)) and not has_cue_extension(text)
             for at in [index, *under] if is_nobody or (uses == 1 and all(_is_sign(texts[at]) for at in under)) else ():
                 corrected[at] = pieces[at]._replace(type="description")
