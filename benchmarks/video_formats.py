@@ -1,23 +1,23 @@
-"""A clip saved again in each awkward way must give the same cuts and faces. Needs ffmpeg."""
+"""A clip saved again in each awkward way must give the same cuts and names. Needs ffmpeg."""
 
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import DATA, MODELS
-from benchmarks.video_faces import gold_names, read_rows, tracks_at
-from castlink import video
-from castlink.models import Models
+from benchmarks import print_table
+from benchmarks.whole_job import files_of, name, scores
 
-CLIP = DATA / "clips" / "friends-phone" / "video.mp4"
+CLIP, SCRIPT, SUBTITLES = files_of("friends-phone")
 X264 = "-an -c:v libx264 -preset superfast -crf 22"
 BARS = 120  # pixels above and below the clip's 720
 FORMS = {
     "late.mkv": "-c copy -output_ts_offset 600",
+    "two-sound-tracks.mkv": "-map 0:v -map 0:a -map 0:a -c copy",
     "stream.ts": "-c copy",
     "copied.avi": "-an -c copy -bsf:v h264_mp4toannexb",
     "xvid.avi": "-an -c:v mpeg4 -q:v 4 -bf 2 -r 24000/1001",
@@ -31,11 +31,11 @@ FORMS = {
 }
 
 
-def save_again(name, folder):
-    path = folder / name
+def save_again(form, folder):
+    path = folder / form
     ffmpeg = ["ffmpeg", "-v", "error", "-y"]
-    subprocess.run([*ffmpeg, "-i", CLIP, *FORMS[name].split(), path], check=True)
-    if name == "rotated.mp4":
+    subprocess.run([*ffmpeg, "-i", CLIP, *FORMS[form].split(), path], check=True)
+    if form == "rotated.mp4":
         sideways = path.rename(folder / "sideways.mp4")
         subprocess.run([*ffmpeg, "-i", sideways, "-c", "copy", "-metadata:s:v", "rotate=90", path], check=True)
     return path
@@ -43,30 +43,24 @@ def save_again(name, folder):
 
 def without_bars(track):
     stretch = 1 + 2 * BARS / 720
-    return replace(track, boxes=track.boxes * [1, stretch, 1, stretch] - [0, BARS / 720, 0, 0])
+    boxes = np.array(track.boxes) * [1, stretch, 1, stretch] - [0, BARS / 720, 0, 0]
+    return replace(track, boxes=tuple(map(tuple, boxes)))
 
 
-def report(name, footage, original, points):
-    tracks = [without_bars(track) for track in footage.tracks] if name == "black-bars.mp4" else footage.tracks
-    cuts, expected = (np.array([shot.start for shot in f.shots[1:]]) for f in (footage, original))
-    error = f"{abs(cuts - expected).max() * 1000:.0f} ms" if len(cuts) == len(expected) else "differ"
-    pairs = [(next(tracks_at(tracks, row), None), next(tracks_at(original.tracks, row), None)) for row in points]
-    cosines = [a.embedding @ b.embedding for a, b in pairs if a and b]
-    mixed = sum(len(names) > 1 for names in gold_names(tracks, points).values())
-    print(
-        f"{name:20} cuts {error:>6}, {len(tracks)} tracks ({mixed} mixed), "
-        f"recall {sum(a is not None for a, _ in pairs)}/{len(points)}, cosine to original {np.median(cosines):.2f}"
-    )
+def row(form, result, original):
+    if form == "black-bars.mp4":
+        result = replace(result, tracks=tuple(map(without_bars, result.tracks)))
+    cuts, expected = (np.array([shot.start for shot in one.shots[1:]]) for one in (result, original))
+    error = f"{abs(cuts - expected).max() * 1000:.0f} ms" if len(cuts) == len(expected) else "other cuts"
+    return form, error, len(result.tracks), *scores("friends-phone", result)
 
 
-def main(names):
-    models = video.face_models(Models(MODELS, download=False))
-    points = read_rows("friends-phone", "gold-faces.csv")
-    original = video.analyse(CLIP, models)
-    report("original", original, original, points)
+def main(forms):
+    original = name(CLIP, SCRIPT, SUBTITLES)
     with tempfile.TemporaryDirectory() as folder:
-        for name in names or FORMS:
-            report(name, video.analyse(save_again(name, Path(folder)), models), original, points)
+        results = ((form, name(save_again(form, Path(folder)), SCRIPT, SUBTITLES)) for form in forms or FORMS)
+        rows = (row(form, result, original) for form, result in chain([("original", original)], results))
+        print_table(["Saved as", "Worst cut", "Tracks", "Faces", "Speakers"], rows)
 
 
 if __name__ == "__main__":
