@@ -1,9 +1,9 @@
 """Do better alignments help translation? BLEU on Multi30k, from each aligner's links.
 
-    python -m benchmarks.bitext_bleu [--languages de fr] [--aligners NAME...]
+    python -m benchmarks.bitext_bleu [--languages de fr] [--aligners NAME...] [--tune-on N]
 
-Each system is tuned on `dev` and scored on `test`. Intervals hold 95% of 2,000 bootstrap samples of the test
-sentences, paired for the differences from fast_align. They leave out the noise of tuning.
+Each system is tuned on the first pairs of `dev` and scored on `test`. Intervals hold 95% of 2,000 bootstrap samples of
+the test sentences, paired for the differences from fast_align. They leave out the noise of tuning.
 """
 
 import argparse
@@ -50,7 +50,7 @@ def translations(corpus: Corpus, links: Links, language: Language, dev: list[lis
     return [translator.translate(len(dev[0]) + n, weights, BEAM)[0] for n in range(len(test))]
 
 
-def compare(foreign: str, aligners: list[str]) -> None:
+def compare(foreign: str, aligners: list[str], n_tuning: int) -> None:
     folder = BITEXT / "multi30k" / f"en-{foreign}"
     train, dev, test = (sides_of(folder / name) for name in ("train.txt.xz", "dev.txt", "test.txt"))
     corpus, languages = read_corpus(folder / "train.txt.xz"), list(map(Language, train))
@@ -59,7 +59,7 @@ def compare(foreign: str, aligners: list[str]) -> None:
     for name in ("fast_align", *aligners):
         linked = corpus, links_by(name, folder / "train.txt.xz")
         for n, (direction, own) in enumerate(((f"en-{foreign}", linked), (f"{foreign}-en", turned(*linked)))):
-            output = translations(*own, languages[1 - n], [dev[n], dev[1 - n]], test[n])
+            output = translations(*own, languages[1 - n], [dev[n][:n_tuning], dev[1 - n][:n_tuning]], test[n])
             bleu = METRIC.corpus_score(output, [test[1 - n]]).score
             drawn = 100 * np.exp(log_bleu(samples @ np.array(list(map(statistics, output, test[1 - n])))))
             peer, peer_drawn = references.setdefault(direction, (bleu, drawn))
@@ -72,6 +72,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--languages", nargs="+", choices=["de", "fr"], default=["de", "fr"])
     parser.add_argument("--aligners", nargs="+", choices=ALIGNERS, default=ALIGNERS)
+    parser.add_argument("--tune-on", type=int, default=300)
     arguments = parser.parse_args()
     for language in arguments.languages:
-        compare(language, arguments.aligners)
+        compare(language, arguments.aligners, arguments.tune_on)

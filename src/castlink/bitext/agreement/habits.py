@@ -10,13 +10,13 @@ from castlink.bitext.corpus import Floats, Integers
 from castlink.bitext.trellis import EMITTING, LEAVING, N_JUMPS, PASSING
 
 # Observations that the prior is worth, as a word's habits lean on its kind's, and a kind's on the language's.
-JUMP_STRENGTH = 25.0
+JUMP_STRENGTH = 60.0
 LINK_STRENGTH = 5.0
 KIND_STRENGTH = 30.0
 
 VIEW_POWERS = {PASSING: 0.6, EMITTING: 0.7}  # The three views of a jump overlap, so the lesser two are toned down.
 FIRST_FAR = 0.3  # wide enough to find any word order
-NULL_WEIGHT = 0.1  # for an average word, beside a link at chance level
+NULL_WEIGHT = 0.07  # for an average word, beside a link at chance level
 
 
 class Habits(NamedTuple):

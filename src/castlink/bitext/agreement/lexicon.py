@@ -26,11 +26,14 @@ STRENGTH_GROWTH = 2.0
 DISCOUNT = 0.8  # about the share that a linked cell has put into its own counts
 
 # Likeness of spelling runs from 0, at the overlap that chance gives, to 1. It raises the ratio that the prefixes
-# back off to by up to SPELLING_PRIOR times, and the final score by up to SPELLING_BONUS times.
+# back off to by up to SPELLING_PRIOR times.
 CHANCE_OVERLAP = 0.1
 SPELLING_PRIOR = 400.0
-SPELLING_BONUS = 3.0
 SPELLING_POWER = 2.5
+
+# The more text, the more extreme the ratios, until they drown out word order. So scores are raised to a power that
+# falls from 1 to 0.75 as a side grows from 30,000 tokens to 30 million.
+TEMPERING = np.log([3e4, 3e7]), [1, 0.75]
 
 # The columns of a token's terms, after the N_LEVELS weights of its counts and the N_LEVELS values of 1 / p(f).
 RARITY = N_LEVELS
@@ -53,11 +56,11 @@ class Shares(NamedTuple):
 
 
 def _spelling_factors() -> Floats:
-    """(bits in common, bits in one plus bits in the other, 2): the prior's factor and the score's."""
+    """(bits in common, bits in one plus bits in the other): the prior's factor."""
     common, both = np.ogrid[:64, :128]
     dice = np.where((2 * common == both) & (both > 0), 1, 2 * common / (both + 2))
     likeness = np.clip((dice - CHANCE_OVERLAP) / (1 - CHANCE_OVERLAP), 0, 1) ** SPELLING_POWER
-    return np.stack([1 + SPELLING_PRIOR * likeness, 1 + SPELLING_BONUS * likeness], axis=-1).astype(np.float32)
+    return (1 + SPELLING_PRIOR * likeness).astype(np.float32)
 
 
 SPELLING_FACTORS = _spelling_factors()
@@ -92,6 +95,13 @@ def scores(
     found = table.look_up(batch, keys[0], keys[1], len(margins[1].links))
     _score(batch.layout, found, *described, SPELLING_FACTORS, result)
     return result
+
+
+def tempered(scores: Floats, n_tokens: int) -> Floats:
+    """In place. NumPy vectorises the logarithm and the exponential on more processors than the power."""
+    np.log(scores, out=scores)
+    scores *= np.float32(np.interp(np.log(n_tokens), *TEMPERING))
+    return np.exp(scores, out=scores)
 
 
 @kernel
@@ -153,8 +163,7 @@ def _score(
                     forward += links * source[e, level] * target[f, RARITY + level]
                     reverse += links * target[f, level] * source[e, RARITY + level]
                     if level == KIND:
-                        forward *= source[e, BACK_OFF] * spelling[overlap, both, 0]
-                        reverse *= target[f, BACK_OFF] * spelling[overlap, both, 0]
-                factor = spelling[overlap, both, 1] * source[e, APPEAL] * target[f, APPEAL]
-                result[cell] = np.sqrt(forward * reverse) * factor
+                        forward *= source[e, BACK_OFF] * spelling[overlap, both]
+                        reverse *= target[f, BACK_OFF] * spelling[overlap, both]
+                result[cell] = np.sqrt(forward * reverse) * source[e, APPEAL] * target[f, APPEAL]
                 cell += np.uintp(1)

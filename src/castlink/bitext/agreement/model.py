@@ -84,7 +84,8 @@ class AgreementInference:
 
     def association(self, batch: Corpus, own: Shares | None = None) -> Floats:
         appeal = [self.model.habits[n].appeal.take(rows) for n, rows in enumerate(self._rows(batch))]
-        return lexicon.scores(batch, self.model.table, self.model.margins, self.entries, appeal, own)
+        scores = lexicon.scores(batch, self.model.table, self.model.margins, self.entries, appeal, own)
+        return lexicon.tempered(scores, self.model.vocabularies[0].n_tokens)
 
     def chains(self, batch: Corpus, own: Shares | None = None) -> tuple[Chain, Chain]:
         model, rows, scores = self.model, self._rows(batch), self.association(batch, own)

@@ -25,7 +25,7 @@ class Round(NamedTuple):
     max_cells: float  # A larger corpus is sampled, since the early rounds only need the common words.
     learns_linking: bool = False
     learns_jumps: bool = False
-    power: float = 1.0  # on the product of the posteriors, which is tiny everywhere while they are still flat
+    power: float = 1.0  # on the product of the posteriors, which is tiny while they are flat, and harsh on doubt later
 
 
 ROUNDS = (
@@ -33,10 +33,10 @@ ROUNDS = (
     Round(2e6),
     Round(3e6),
     Round(3e6, learns_linking=True, learns_jumps=True),
-    Round(6e6, learns_linking=True, learns_jumps=True),
-    Round(15e6, learns_linking=True, learns_jumps=True),
-    Round(np.inf, learns_linking=True, learns_jumps=True),
-    Round(np.inf, learns_linking=True),
+    Round(6e6, learns_linking=True, learns_jumps=True, power=0.7),
+    Round(15e6, learns_linking=True, learns_jumps=True, power=0.7),
+    Round(np.inf, learns_linking=True, learns_jumps=True, power=0.7),
+    Round(np.inf, learns_linking=True, power=0.7),
 )
 MIN_SHARE = 0.005  # Weaker links are not counted, which keeps the table sparse.
 MAX_WAITING = 4_000_000  # links, before they are summed by word

@@ -59,6 +59,10 @@ class Vocabulary:
         return cls(words, counts, keys, np.where(own, N_KINDS + own.cumsum() - 1, keys[:, KIND]).astype(np.int32))
 
     @cached_property
+    def n_tokens(self) -> int:
+        return int(self.counts.sum())
+
+    @cached_property
     def n_keys(self) -> int:
         return int(self.keys.max(initial=N_KINDS)) + 1
 
@@ -90,7 +94,7 @@ class Vocabulary:
 
     @cached_property
     def _shares(self) -> np.ndarray:
-        return self.by_key(self.counts) / self.counts.sum()
+        return self.by_key(self.counts) / self.n_tokens
 
     def _keys_of_unseen(self, word: str) -> list[int]:
         keys = [UNSEEN] * N_LEVELS
