@@ -58,6 +58,7 @@ def buffy(folder):
     ways = {
         "CRF with BlazePose": lambda: predicted(model),
         "BlazePose alone": lambda: predicted("pretrained"),
+        "CRF, with YuNet to find faces": lambda: predicted(model, "--no-pretrained"),
         "CRF alone": lambda: predicted(model, "--no-pretrained", models=empty),
         "CRF alone, no local parameters": lambda: predicted(model, "--no-pretrained", "--no-local", models=empty),
     }

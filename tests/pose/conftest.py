@@ -1,6 +1,5 @@
 import pytest
 from sample_figures import make_marked_folder
-from threadpoolctl import threadpool_limits
 
 from castlink import pose
 from castlink.pose.blazepose import load_blazepose
@@ -14,8 +13,7 @@ def marked(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model_file(marked, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "figures.pose"
-    with threadpool_limits(1):
-        pose.train(marked, out=path, effort=0.06, pretrained=False)
+    pose.train(marked, out=path, effort=0.06, pretrained=False)
     return path
 
 

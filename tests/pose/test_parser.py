@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+from huggingface_hub import constants
 from sample_figures import HEIGHT, NAMES, UNIT, WIDTH, make_film, still
 
 import castlink as library
@@ -17,6 +19,7 @@ from castlink.pose import limbs
 from castlink.pose.states import nearest_states
 from castlink.pose.sticks import read_sticks
 from castlink.pose.window import Picture, in_units, window_of
+from castlink.video.analysis import read_picture
 
 
 def test_figures_that_training_never_saw_are_parsed(parser, marked):
@@ -30,6 +33,18 @@ def test_everyone_is_found_once(parser, places):
     image, people = still(np.random.default_rng(1), places)
     necks = sorted(body.joints[0].tolist() for body in parser(image))
     assert np.array(necks) == pytest.approx(np.array([joints[0] for joints in people]), abs=UNIT / 2)
+
+
+def test_nobody_is_found_in_noise(parser):
+    assert parser(np.random.default_rng(0).integers(0, 256, (HEIGHT, WIDTH, 3), np.uint8)) == []
+
+
+def test_with_no_download_a_clear_face_is_found_once_however_unlike_the_training_set(model_file, monkeypatch, tmp_path):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    portrait = read_picture(files("castlink.demo") / "hopper.jpg")
+    (body,) = pose.Parser.load(model_file, pretrained=False)(portrait)
+    assert body.sticks[0].mean(axis=0) / portrait.shape[1::-1] == pytest.approx([0.5, 0.35], abs=0.12)
 
 
 def test_local_priors_expect_the_true_forearms_more_than_global_ones(parser):

@@ -1,7 +1,8 @@
 """Finding upper bodies with no pretrained model, from the front or the back.
 
 A linear template is slid over a pyramid of the picture. A perceptron judges its best windows and says where each
-should move; windows that agree are merged, cut out afresh and judged again.
+should move; windows that agree are merged, cut out afresh and judged again. People are expected at about
+the heights in the picture where they were marked, and not much smaller.
 """
 
 from collections.abc import Sequence
@@ -32,7 +33,9 @@ CROP = Crop(
     BLOCK * BLOCKS_PER_UNIT,
 )
 SMALLEST, LARGEST, GROWTH = 0.056, 0.6, 1.2  # units, as shares of the picture's side
-N_PROPOSALS, N_SECOND_LOOKS = 400, 8
+N_PROPOSALS, N_SECOND_LOOKS = 500, 8
+TRUST = 0.65  # The judge is surer than pictures of other scenes bear out.
+USUAL, ODD = 1.3, -2.7  # log odds for the likeliest place and size, and for the least likely
 _SMOOTHING = np.array([1, 3, 3, 1], np.float32) / 8
 _GLANCES = np.array([[0, 0, 0], [0.1, 0.1, 0.06], [-0.1, 0.1, -0.06], [0.1, -0.1, -0.06], [-0.1, -0.1, 0.06]])
 _MIRROR = np.diag([-1.0, 1.0])
@@ -42,12 +45,14 @@ _MIRROR = np.diag([-1.0, 1.0])
 class Finder:
     template: Floats  # (N_FEATURES,)
     judge: Perceptron
+    layout: Floats  # (2, 2): the mean and the spread of the marked people's `placement`
 
     def __call__(self, picture: Picture, suggested: Sequence[Floats] = ()) -> list[Candidate]:
         """Its opinion of the windows that it finds, and of any that are suggested."""
         windows, features = propose(picture, self.template, N_PROPOSALS)
         verdicts = self.judge(features)
-        best = _merge(moved(windows, verdicts[:, 1:]), verdicts[:, 0], N_SECOND_LOOKS)
+        windows = moved(windows, verdicts[:, 1:])
+        best = _merge(windows, verdicts[:, 0] + self._expectation(picture, windows), N_SECOND_LOOKS)
         return [self._look(picture, window) for window in (*best, *suggested)]
 
     def _look(self, picture: Picture, window: Floats) -> Candidate:
@@ -56,7 +61,18 @@ class Finder:
         crops = [picture.cut(glance, CROP, _MIRROR if n % 2 else None) for n, glance in enumerate(glances)]
         verdicts = self.judge(np.array([describe(crop) for crop in crops]))
         verdicts[1::2, 1] *= -1
-        return Candidate(moved(glances, verdicts[:, 1:]).mean(axis=0), float(verdicts[:, 0].mean()))
+        window = moved(glances, verdicts[:, 1:]).mean(axis=0)
+        return Candidate(window, float(TRUST * verdicts[:, 0].mean() + self._expectation(picture, window)))
+
+    def _expectation(self, picture: Picture, windows: Floats) -> Floats:
+        """Large windows are few, and make few mistakes, so only smallness counts against a window."""
+        surprise = np.minimum((placement(picture, windows) - self.layout[0]) / self.layout[1], [np.inf, 0])
+        return np.maximum(USUAL - (surprise**2).sum(axis=-1) / 2, ODD)
+
+
+def placement(picture: Picture, windows: Floats) -> Floats:
+    """How far down the picture each window lies, and the log of its size, whatever the picture's own."""
+    return np.stack([windows[..., 1] / picture.height, np.log(windows[..., 2] / _side(picture))], axis=-1)
 
 
 def describe(crop: Image) -> Floats:
@@ -65,8 +81,7 @@ def describe(crop: Image) -> Floats:
 
 def propose(picture: Picture, template: Floats, count: int) -> tuple[Floats, Floats]:
     """The windows that fit the template best, with their features."""
-    side = max(min(picture.height, picture.width * 0.75), max(picture.height, picture.width) / 4)
-    units = side * np.exp(np.arange(np.log(SMALLEST), np.log(LARGEST), np.log(GROWTH)))
+    units = _side(picture) * np.exp(np.arange(np.log(SMALLEST), np.log(LARGEST), np.log(GROWTH)))
     levels = [_level(picture, unit) for unit in units]
     scores = [_slide(level, template) for level in levels]
     flat = np.concatenate([score.ravel() for score in scores])
@@ -78,6 +93,10 @@ def propose(picture: Picture, template: Floats, count: int) -> tuple[Floats, Flo
         windows.append(np.column_stack([columns, rows, np.full(len(rows), BLOCKS_PER_UNIT)]) * unit / BLOCKS_PER_UNIT)
         features.append(sliding_window_view(level, (ROWS, COLUMNS, N_CHANNELS))[rows, columns, 0])
     return np.concatenate(windows), _centred(np.concatenate(features))
+
+
+def _side(picture: Picture) -> float:
+    return max(min(picture.height, picture.width * 0.75), max(picture.height, picture.width) / 4)
 
 
 def _level(picture: Picture, unit: float) -> Floats:

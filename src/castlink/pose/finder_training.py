@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+import cv2
 import numpy as np
 from scipy.linalg import solve
 from scipy.spatial import KDTree
@@ -22,16 +23,18 @@ from castlink.pose.finder import (
     ROWS_ABOVE,
     Finder,
     describe,
+    placement,
     propose,
 )
 from castlink.pose.perceptron import Batch, Dropout, Perceptron
 from castlink.pose.window import Picture, is_same_person, moved, relative, window_of
 
-N_PICTURES = 400  # read in each of two passes, at an effort of 1
-N_PEOPLE, N_BACKGROUNDS, N_MISTAKES, N_STEPS = 20, 12, 80, 6  # for each of those
+N_PICTURES = 700  # read in each of two passes, at an effort of 1
+N_PEOPLE, N_BACKGROUNDS, N_TEXTURES, N_MISTAKES, N_STEPS = 20, 12, 5, 80, 6  # for each of those
 MISPLACEMENT = np.array([0.17, 0.17, 0.15])  # of the windows that count as showing a person
 CLOSE_UPS = 0.2  # the share of views cut off at the chest
 SHRINKAGE = 0.3
+LEEWAY = np.array([0.04, 0.15])  # widens the spread of the people's placements
 UNMARKED = 0.05  # the chance that a real person among the negatives is believed to be one
 HIDDEN, BATCH, DROPOUT = (64, 32), 64, 0.2
 
@@ -45,12 +48,14 @@ def train_finder(
 ) -> Finder:
     """`advance` is told of each share of the work that is done."""
     count, stream = max(round(N_PICTURES * effort), 1), endlessly(examples, rng)
-    people, moves, others = [], [], list[Floats]()
+    people, moves, places, others = [], [], [], list[Floats]()
     for picture, example in islice(stream, count):
         for features, move in (_person(picture, example, rng) for _ in range(N_PEOPLE)):
             people.append(features)
             moves.append(move)
         others += [_background(picture, example, rng) for _ in range(N_BACKGROUNDS)]
+        others += [_texture(rng) for _ in range(N_TEXTURES)]
+        places.append(placement(picture, example.window))
         advance(0.4 / count)
     template = _fit_template(np.array(people), np.array(moves), np.array(others))
     for picture, example in islice(stream, count):
@@ -59,7 +64,7 @@ def train_finder(
     judge, steps = Perceptron.random((N_FEATURES, *HIDDEN, N_OUTPUTS), rng), N_STEPS * count
     for _ in judge.fit(_batches(np.array(people), np.array(moves), np.array(others), rng), steps, rate=2e-3, decay=1):
         advance(0.25 / steps)
-    return Finder(template, judge)
+    return Finder(template, judge, np.array([np.mean(places, axis=0), np.hypot(np.std(places, axis=0), LEEWAY)]))
 
 
 def _person(picture: Picture, example: Example, rng: np.random.Generator) -> tuple[Floats, Floats]:
@@ -76,6 +81,14 @@ def _background(picture: Picture, example: Example, rng: np.random.Generator) ->
     unit = example.window[2] * np.exp(rng.normal(0, 0.5))
     window = np.array([rng.uniform(0, picture.width), rng.uniform(0, picture.height), unit])
     return describe(distorted(picture, example.joints, window, CROP, rng)[0])
+
+
+def _texture(rng: np.random.Generator) -> Floats:
+    """Random grain, which a few sets never show: gravel, leaves, or no picture at all."""
+    size = CROP.width, CROP.height
+    grain = rng.normal(128, 2 ** rng.uniform(1, 6), (*rng.integers(size[0] // 4, size[0], 2), rng.choice([1, 3, 3])))
+    rgb = np.broadcast_to(np.atleast_3d(cv2.resize(grain, size)), (*size[::-1], 3))
+    return describe(cv2.cvtColor(rgb.clip(0, 255).astype(np.uint8), cv2.COLOR_RGB2RGBA))
 
 
 def _mistakes(picture: Picture, example: Example, template: Floats, rng: np.random.Generator) -> Floats:

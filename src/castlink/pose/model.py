@@ -45,6 +45,7 @@ class _Stored:
     people: int
     template: _Array
     judge: _Layers
+    layout: _Array
     limbs: _Layers
     poses: _Array
     codes: _Array
@@ -69,6 +70,7 @@ class PoseModel:
             people=self.n_people,
             template=_Array.of(self.finder.template),
             judge=_layers(self.finder.judge),
+            layout=_Array.of(self.finder.layout),
             limbs=_layers(self.structure.limbs),
             poses=_Array.of(known.poses),
             codes=_Array.of(known.codes),
@@ -87,7 +89,7 @@ def load_model(path: StrPath) -> PoseModel:
         judge = _perceptron(stored.judge, finder.N_FEATURES, finder.N_OUTPUTS)
         detector = _perceptron(stored.limbs, limbs.N_INPUTS, limbs.N_OUTPUTS)
         return PoseModel(
-            finder.Finder(stored.template.values(finder.N_FEATURES), judge),
+            finder.Finder(stored.template.values(finder.N_FEATURES), judge, stored.layout.values(2, 2)),
             structure.Structure(detector, exemplars.Exemplars(poses, codes, encoder)),
             stored.weights.values(2, 2, structure.N_KINDS, structure.N_FEATURES),
             stored.people,

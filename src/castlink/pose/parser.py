@@ -10,18 +10,20 @@ from castlink.files import StrPath
 from castlink.models import Models
 from castlink.pose.blazepose import BlazePose, load_blazepose
 from castlink.pose.body import N_JOINTS, Body, Floats
-from castlink.pose.candidates import Candidate, face_candidates, pooled
+from castlink.pose.candidates import Candidate, checked_for_faces, face_candidates, pooled
 from castlink.pose.model import PoseModel, load_model
-from castlink.pose.window import AT_REST, Picture, in_pixels, in_units, is_same_person, window_of
+from castlink.pose.window import AT_REST, Picture, in_pixels, in_units, is_same_person, relative, window_of
 from castlink.video.analysis import read_picture
+from castlink.video.cascades import Cascades
 from castlink.video.faces import Detector
 from castlink.video.picture import Image
 from castlink.video.recognisers import YUNET, FaceModels
 
 MOST_PEOPLE = 24
 SMALLEST_SIDE = 24  # pixels: a smaller picture shows nobody
-CASCADE_HEIGHT = 192  # Haar cascades are slow, and only second the model's own finder.
+CASCADE_HEIGHT = 96  # Haar cascades are slow, so they search the whole picture only for close-ups.
 UNSEEN, SUREST = 0.1, 0.9  # what the network's chance of a person counts as, at the least and the most
+WELL_PLACED = 0.1  # units, and the log of a ratio
 OVERLAID = 1.5  # log odds that count against a head lying on the torso of a surer person
 
 
@@ -49,7 +51,7 @@ class Parser:
         network = load_blazepose(source, is_needed=model is None) if pretrained else None
         yunet = source.file(YUNET)
         faces = FaceModels(yunet).detector() if yunet or not network else None
-        if faces and not yunet:
+        if isinstance(faces, Cascades):
             faces.height = CASCADE_HEIGHT
         return cls(model, network, faces, local)
 
@@ -86,13 +88,19 @@ class Parser:
         if self.network:
             opinions += [self.network.faces(picture), self.network.people(picture)]
         elif self.model:
-            opinions.append(self.model.finder(picture, [face.window for faces in opinions for face in faces]))
+            found = self.model.finder(picture, [face.window for faces in opinions for face in faces])
+            if isinstance(self.faces, Cascades):
+                found = checked_for_faces(rgb, pooled([found]), self.faces)
+            opinions.append(found)
         return pooled(opinions)
 
     def _parse(self, picture: Picture, window: Floats, hint: Body | None, confidence: float) -> Body:
         if self.model:
             weights = self.model.weights[int(hint is not None), int(self.local)]
-            joints = self.model.structure.parse(picture, window_of(hint.joints) if hint else window, hint, weights)
+            joints = hint.joints if hint else self.model.structure.parse(picture, window, None, weights)
+            # A first opinion of the joints says better than any detector where the person stands, and how large.
+            if hint or np.abs(relative(window_of(joints), window)).max() > WELL_PLACED:
+                joints = self.model.structure.parse(picture, window_of(joints), hint, weights)
             return Body(joints, picture.holds(joints) * (hint.visible if hint else 1.0), confidence)
         if hint:
             return Body(hint.joints, hint.visible, confidence)

@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
+from threadpoolctl import threadpool_limits
 
 from castlink.errors import InputError
 from castlink.files import PICTURE_SUFFIXES, StrPath, check_file, files_under, write_file
+from castlink.hardware import cores
 from castlink.pose.body import Body
 from castlink.pose.drawing import draw
 from castlink.pose.parser import Parser
 from castlink.progress import progress_bar
 from castlink.video.analysis import read_picture
+
+MOST_THREADS = 4  # More would only wait for the interpreter.
 
 
 def image_files(paths: Sequence[StrPath]) -> list[str]:
@@ -32,13 +37,18 @@ def image_files(paths: Sequence[StrPath]) -> list[str]:
 def predict(parser: Parser, images: Sequence[str], drawings: Path | None = None) -> list[list[Body]]:
     """The people in each image. With `drawings`, each image is also written to that folder with its sticks."""
     targets = _targets(images, drawings) if drawings else []
-    found: list[list[Body]] = []
-    with progress_bar("Parsing bodies", len(images)) as bar:
-        for number, image in enumerate(images):
-            rgb = read_picture(image)
-            found.append(parser(rgb))
-            if targets:
-                write_file(targets[number], cv2.imencode(".png", draw(rgb, found[-1])[..., ::-1])[1].tobytes())
+
+    def parse(number: int) -> list[Body]:
+        people = parser(rgb := read_picture(images[number]))
+        if targets:
+            write_file(targets[number], cv2.imencode(".png", draw(rgb, people)[..., ::-1])[1].tobytes())
+        return people
+
+    found = []
+    threads = ThreadPoolExecutor(min(cores(), MOST_THREADS))
+    with threadpool_limits(1), threads, progress_bar("Parsing bodies", len(images)) as bar:
+        for people in threads.map(parse, range(len(images))):
+            found.append(people)
             bar.update()
     return found
 

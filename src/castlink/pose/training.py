@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from castlink.errors import InputError
 from castlink.files import StrPath
@@ -18,7 +19,7 @@ from castlink.pose.structure_training import train_structure
 from castlink.progress import progress_bar
 
 FEWEST_PEOPLE = 2
-FINDER_SHARE = 0.3  # of the time
+FINDER_SHARE = 0.33  # of the time
 
 
 def train(
@@ -57,7 +58,8 @@ def _check_output(out: Path, folder: Path) -> None:
 
 def fit(examples: Sequence[Example], network: BlazePose | None, effort: float = 1.0, seed: int = 0) -> PoseModel:
     rng = np.random.default_rng(seed)
-    with progress_bar("Training", 1.0) as bar:
+    # The matrices are small: more threads gain nothing, and lose much on a busy machine.
+    with threadpool_limits(1), progress_bar("Training", 1.0) as bar:
         finder = train_finder(examples, effort, rng, lambda share: bar.update(share * FINDER_SHARE))
         structure, weights = train_structure(
             examples, network, effort, rng, lambda share: bar.update(share * (1 - FINDER_SHARE))

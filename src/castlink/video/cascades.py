@@ -91,12 +91,13 @@ class Cascades:
         boxes = [places[n][1] for n in _distinct([box for _, box in places])[:MOST_PLACES]]
         detections = []
         for image, grey in zip(images, greys, strict=True):
-            found = [detection for box in boxes if (detection := self._examine(image, grey, box))]
+            found = [detection for box in boxes if (detection := self.examine(image, grey, box))]
             found.sort(key=lambda detection: -detection.odds)
             detections.append([found[n] for n in _distinct([detection.box for detection in found])])
         return detections
 
-    def _examine(self, image: Image, grey: Image, place: Box) -> Detection | None:
+    def examine(self, image: Image, grey: Image, place: Box) -> Detection | None:
+        """The face at about this place and of about this size, if any view finds one."""
         scale = place[3] / CLOSE_FACE
         corner = place[:2] + place[2:] / 2 - scale * CLOSE_AREA / 2
         area = cut_out(grey, np.array([*corner, scale * CLOSE_AREA, scale * CLOSE_AREA]), (CLOSE_AREA, CLOSE_AREA))
