@@ -3,9 +3,9 @@
 python -m benchmarks.video_speed episode          five minutes of 720p, against PySceneDetect
 python -m benchmarks.video_speed frames           YuNet and SFace on every frame of the same
 python -m benchmarks.video_speed film [MINUTES]   1080p, two hours by default, against ffmpeg's decoding
-python -m benchmarks.video_speed 4k               half a minute of 2160p, likewise
-python -m benchmarks.video_speed crowd            half a minute of 1080p with sixteen copies of the picture, likewise
-python -m benchmarks.video_speed memory           five minutes and an hour of 360p
+python -m benchmarks.video_speed 4k               five seconds of 2160p, likewise
+python -m benchmarks.video_speed crowd            ten seconds of 720p with nine copies of the picture, likewise
+python -m benchmarks.video_speed memory           two minutes of 360p, and twenty
 """
 
 import os
@@ -38,8 +38,10 @@ def measure(label, command):
     return seconds
 
 
-def filtered(filters, folder):
-    return ffmpeg(VIDEO, f"-filter_complex {filters} -preset veryfast -crf 20 -c:a copy", folder / "source.mp4")
+def filtered(filters, folder, seconds=60):
+    return ffmpeg(
+        VIDEO, f"-t {seconds} -filter_complex {filters} -preset veryfast -crf 20 -c:a copy", folder / "source.mp4"
+    )
 
 
 def looped(source, minutes, folder):
@@ -100,17 +102,17 @@ def film(folder, minutes=120):
 
 
 def four_k(folder):
-    against_ffmpeg(filtered("scale=3840:2160", folder), SUBTITLES)
+    against_ffmpeg(filtered("scale=3840:2160", folder, 5), SUBTITLES)
 
 
 def crowd(folder):
-    tiles = "scale=480:270,split=4,hstack=4,split=4,vstack=4"
-    against_ffmpeg(filtered(tiles, folder), SUBTITLES)
+    tiles = "scale=426:240,split=3,hstack=3,split=3,vstack=3"
+    against_ffmpeg(filtered(tiles, folder, 10), SUBTITLES)
 
 
 def memory(folder):
     source = filtered("scale=640:360", folder)
-    for minutes in (5, 60):
+    for minutes in (2, 20):
         whole_job(*looped(source, minutes, folder))
 
 

@@ -12,7 +12,7 @@ POSSESSIVE_WEIGHT = 0.5  # "enters his room" may be another's; "shuts his eyes" 
 PARENTHETICAL_WEIGHT = 0.4  # "(takes his hand)" is as often about the listener
 MIN_MAJORITY = 2 / 3
 
-_SENTENCE_END = re.compile(r"(?<!\b[DM][Rr])(?<!\bM[Rr][Ss])(?<!\bM[Ss])[.!?]+\s+")
+_SENTENCE_END = re.compile(r"(?<!\b[DM][Rr])(?<!\bM[Rr][Ss])(?<!\bM[Ss])(?<![.!?])[.!?]+\s+")
 _TOKEN = re.compile(r"[^\W\d_]+")
 # Pronouns that mostly point back to the subject. "Her" is as often an object, so it needs a noun.
 _OF_THE_SUBJECT = re.compile(
