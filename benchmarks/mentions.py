@@ -3,6 +3,8 @@
 python -m benchmarks.mentions            accuracy of each method, and the default's calibration
 python -m benchmarks.mentions parsers    the rules against spaCy, each with weights fitted to it, one script left out
 python -m benchmarks.mentions speed      time at one and at ten times an episode's length
+
+`parsers` needs spaCy, and its model as .models/en_core_web_sm.
 """
 
 import sys
@@ -115,16 +117,15 @@ def parsers() -> None:
 
 
 def speed() -> None:
-    """CPU seconds. The first line of each parser includes its imports and loading."""
+    """CPU seconds. The first line of each kind includes its imports and loading."""
     episode, _ = labelled_script("buffy-s05e01")
     scenes = episode.elements[-1].scene + 1
     for copies in (1, 10):
         elements = (replace(e, scene=e.scene + copy * scenes) for copy in range(copies) for e in episode.elements)
         script = replace(episode, elements=tuple(elements))
-        for annotate in (by_spacy, by_rule):
-            start = time.process_time()
-            mentions = find_mentions(script, annotate=annotate)
-            print(f"{len(mentions.items):5} mentions  find, {annotate.__name__:9} {time.process_time() - start:5.2f} s")
+        start = time.process_time()
+        mentions = find_mentions(script)
+        print(f"{len(mentions.items):5} mentions  {'finding':15} {time.process_time() - start:5.2f} s")
         for method in METHODS:
             start = time.process_time()
             resolver(method, mentions).solve()

@@ -76,7 +76,8 @@ def _gaps(material: Material) -> tuple[str, ...]:
     if material.gallery or any(line.speaker for line in lines):
         return ()
     if lines:
-        spoken = len(material.dialogue.references)
+        if not (spoken := len(material.dialogue.references)):
+            return (f"There is no script, and no name was found in the dialogue. {MORE}",)
         return (f"There is no script, so names rest on the {spoken} times that the dialogue speaks one. {MORE}",)
     return (NO_DIALOGUE,) if material.footage.tracks else ()
 

@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import msgspec
 import pytest
 from hypothesis import given
@@ -28,6 +30,14 @@ def test_lists_each_kind_with_its_grammar():
 def test_reads_headings_and_parentheticals_but_not_speech():
     mentions = found("# Ben is in the kitchen.\nADA: (to Carl) Where is he? Ask the guard.")
     assert [item.text for item in mentions.items] == ["Ben", "Carl"]
+
+
+@pytest.mark.parametrize("written", ["NFC", "NFD"])
+@pytest.mark.parametrize("listed", ["NFC", "NFD"])
+def test_accents_may_be_stored_either_way(written, listed):
+    people = [Person(normalize(listed, name)) for name in ("Zoë", "René Muñoz")]
+    mentions = found(normalize(written, "Zoë takes René's hat. Muñoz frowns."), people)
+    assert [item.name for item in mentions.items] == [people[0].name, people[1].name, people[1].name]
 
 
 def test_keeps_to_the_scenes_asked_for():

@@ -1,6 +1,7 @@
 """Finding the cast's names in parsed sentences: whole, in part, misspelt, or grown into a full name."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ Spelling = tuple[str, ...]
 
 def spelling_of(name: str) -> Spelling:
     """A name's words in lower case, without a leading article or a closing number: "The Guard #2" is ("guard",)."""
-    bare = re.sub(r"^(?:the|an?) |[\s#]+\d+$", "", name.lower()).replace("’", "'")
+    bare = re.sub(r"^(?:the|an?) |[\s#]+\d+$", "", unicodedata.normalize("NFC", name).lower()).replace("’", "'")
     return tuple(word.rstrip(".") for word in bare.replace("'s ", " 's ").split())
 
 

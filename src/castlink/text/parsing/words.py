@@ -1,6 +1,7 @@
 """Cutting English into sentences and words, and undoing a screenplay's capitals."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -15,9 +16,10 @@ _WORD = re.compile(
     | (?:[^\W\d_]\.){2,}                        # initials
     | \d0['’]s\b                                # an age
     | [^\W_]+?(?=n['’]t\b) | n['’]t\b
-    | (?<=\w)['’](?:s|re|ll|ve|d|m)\b
+    | (?<=[\w\u0300-\u036f])['’](?:s|re|ll|ve|d|m)\b
     | (?<=s)['’](?=\s)                          # the possessive of a name in -s
-    | [^\W_]+(?:['’](?!(?:s|re|ll|ve|d|m)\b)[^\W_]+|-(?!(?:s?he|his|her|and|as)\b)[^\W_]+)*
+    | [^\W_]+(?:['’](?!(?:s|re|ll|ve|d|m)\b)[^\W_]+|-(?!(?:s?he|his|her|and|as)\b)[^\W_]+
+               |[\u0300-\u036f]+[^\W_]*)*       # accents that are stored apart from their letters
     | \.{2,} | -{2,} | [^\w\s*]
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -51,7 +53,7 @@ Sentence = list[Word]
 def split_sentences(text: str, span: tuple[int, int]) -> list[Sentence]:
     sentences: list[Sentence] = [[]]
     for match in _WORD.finditer(text, *span):
-        word = Word(match[0].translate(_SPELLINGS), match.span())
+        word = Word(unicodedata.normalize("NFC", match[0]).translate(_SPELLINGS), match.span())
         current = sentences[-1]
         if current and (_ends_before(current[-1], word) or len(current) >= _LONGEST_SENTENCE):
             sentences.append([])
