@@ -47,7 +47,7 @@ def analyse(path: StrPath, face_models: FaceModels, window: Span | None = None) 
     with open_media(path) as container, _pool(workers) as pool:
         stream = picture_stream(container)
         assert stream
-        stream.codec_context.options = ROUGH_DECODING
+        stream.codec_context.options = {**ROUGH_DECODING}
         decoder, embedder = Decoder(container, stream), face_models.embedder()
         display = Display(decoder.pixel_aspect, MOST_PIXELS)
         scanner = Scanner(display, face_models.detector(), embedder, pool, workers)
