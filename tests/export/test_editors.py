@@ -2,13 +2,14 @@ from fractions import Fraction
 
 import av
 import numpy as np
-import opentimelineio as otio
 import pytest
 from sample_result import BOLD, VIDEO
 
 from castlink.dialogue import Line
 from castlink.footage import Media
 from castlink.result import NamedTrack, Result, Sources
+
+otio = pytest.importorskip("opentimelineio")
 
 RATES = [Fraction(24000, 1001), Fraction(30000, 1001), Fraction(25), Fraction(60000, 1001)]
 # First and last frames, around the minutes at which drop-frame timecode skips, and near the end of three hours.

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-from timecode import Timecode
+from ttconv.time_code import SmpteTimeCode
 
 from castlink.appearances import merge, presences
 from castlink.errors import CastlinkError
@@ -34,7 +34,7 @@ class Reel:
     drop_frame: bool
 
     def timecode(self, frame: int) -> str:
-        return str(Timecode(_label(self.rate), frames=frame + 1, force_non_drop_frame=not self.drop_frame))
+        return str(SmpteTimeCode.from_frames(frame, _counted(self.rate), self.drop_frame))
 
 
 def open_reel(result: Result, folder: Path, rate: float | None) -> Reel:
@@ -44,9 +44,9 @@ def open_reel(result: Result, folder: Path, rate: float | None) -> Reel:
     if not (start := _embedded_timecode(video)):
         return Reel(video, exact, 0, can_drop)
     drop_frame = can_drop and ";" in start
-    return Reel(
-        video, exact, Timecode(_label(exact), start, force_non_drop_frame=not drop_frame).frame_number, drop_frame
-    )
+    hours, minutes, seconds, frames = map(int, re.findall(r"\d+", start))
+    first = SmpteTimeCode(hours, minutes, seconds, frames, _counted(exact), drop_frame).to_frames()
+    return Reel(video, exact, first, drop_frame)
 
 
 def cuts(result: Result, reel: Reel) -> dict[str, list[range]]:
@@ -75,9 +75,7 @@ def _frame_rate(result: Result, given: float | None) -> Fraction:
     times = np.array([time for track in result.tracks for time in track.times])
     for rate in STANDARD_RATES:
         if times.size and abs(np.exp(2j * np.pi * float(rate) * times).mean()) > ON_GRID:
-            log.warning(
-                "the tracks' times fit %s frames a second; if the video has another rate, give --rate", _label(rate)
-            )
+            log.warning("the tracks' times fit %.5g frames a second; if the video has another rate, give --rate", rate)
             return rate
     log.warning("nothing tells the frame rate, so it is taken to be %s; give another with --rate", DEFAULT_RATE)
     return DEFAULT_RATE
@@ -87,9 +85,9 @@ def _standard(rate: Fraction) -> Fraction:
     return next((standard for standard in STANDARD_RATES if abs(standard - rate) < SAME_RATE), rate)
 
 
-def _label(rate: Fraction) -> str:
+def _counted(rate: Fraction) -> Fraction:
     """The rate that timecodes count in: whole frames, but for television's."""
-    return f"{float(rate):.5g}" if rate in STANDARD_RATES else str(round(rate))
+    return rate if rate in STANDARD_RATES else Fraction(round(rate))
 
 
 def _embedded_timecode(video: Path | None) -> str | None:
