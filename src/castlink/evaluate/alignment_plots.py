@@ -16,7 +16,7 @@ MIN_LINKS = 10  # A precision over fewer links is noise.
 
 
 def plot_curves(panels: Mapping[str, Mapping[str, Curve]]) -> Figure:
-    """A panel for each title, with a curve for each name. A curve of one point is drawn as a mark."""
+    """A panel for each title, with the same names in each. A curve of one point is drawn as a mark."""
     figure = Figure(figsize=(5.5 * len(panels), 4.6), layout="constrained")
     for axes, (title, curves) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         for name, scores in curves.items():
@@ -25,8 +25,8 @@ def plot_curves(panels: Mapping[str, Mapping[str, Curve]]) -> Figure:
             axes.plot(recall, precision, "D" if len(shown) == 1 else ".-", label=name)
         axes.set(title=title, xlabel="Recall of sure links (%)", ylabel="Precision (%)")
         axes.grid(alpha=0.3)
-        for text in axes.legend(loc="lower left").get_texts():
-            text.set_parse_math(False)
+    for text in figure.axes[0].legend(loc="lower left").get_texts():
+        text.set_parse_math(False)
     return figure
 
 
