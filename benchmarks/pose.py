@@ -1,6 +1,6 @@
 """Body parsing on Buffy Stickmen, and the action models.
 
-python -m benchmarks.pose [PART...]    buffy, figures, clips; all of them by default
+python -m benchmarks.pose [PART...]    buffy, joints, pixels, clips; all of them by default
 """
 
 import json
@@ -25,6 +25,7 @@ from castlink.pose.sticks import read_sticks
 from tests import sample_figures
 
 BUFFY = DATA / "pose" / "buffy"
+VERB_HEADER = ["Film", "Verbs used", "Overlap before", "Overlap after", "Untold: precision", "Untold: recall"]
 
 
 def command(*arguments, models=MODELS):
@@ -66,22 +67,27 @@ def buffy(folder):
     print_table(header.split(", "), ([name, *run()] for name, run in ways.items()))
 
 
-def figures(folder):
-    """From pixels to sightings: the parser learns from stills of the figures, and then follows them through films."""
-    parser = Parser(
-        train(sample_figures.make_marked_folder(folder / "stills"), effort=0.1, pretrained=False), None, None
-    )
-
-    def row(seed):
-        film, out = sample_figures.make_film(folder / f"{seed}", 80, seed=seed, video=True), folder / f"out{seed}"
-        castlink.name(**film.files, out=out)
-        before, *_ = sample_figures.action_scores(film, read_actions(out, observed=False))
+def verbs_of_film(folder, seed, parser=None):
+    """Film 0 is the one that the tests use, and that constants were chosen on."""
+    film = sample_figures.make_film(folder / f"film{seed}", 80, seed=seed, video=parser is not None)
+    result = castlink.name(**film.files, out=(out := folder / f"out{seed}"))
+    before, *_ = sample_figures.action_scores(film, read_actions(out, observed=False))
+    if parser:
         track_poses(out, parser)
-        used = ", ".join(sorted(verdict.lemma for verdict in learn_verbs(out)[0] if verdict.is_used))
-        return seed, used, *(f"{x:.2f}" for x in (before, *sample_figures.action_scores(film, read_actions(out))))
+    else:
+        sample_figures.save_true_poses(film, result, out)
+    used = ", ".join(sorted(verdict.lemma for verdict in learn_verbs(out)[0] if verdict.is_used))
+    return seed, used, *(f"{x:.2f}" for x in (before, *sample_figures.action_scores(film, read_actions(out))))
 
-    header = ["Film", "Verbs used", "Overlap before", "Overlap after", "Untold: precision", "Untold: recall"]
-    print_table(header, map(row, (1, 2)))  # The tests use film 0.
+
+def joints(folder):
+    print_table(VERB_HEADER, (verbs_of_film(folder, seed) for seed in (1, 2, 3)))
+
+
+def pixels(folder):
+    """The parser learns from stills of the figures, and then follows them through a film."""
+    model = train(sample_figures.make_marked_folder(folder / "stills"), effort=0.1, pretrained=False)
+    print_table(VERB_HEADER, [verbs_of_film(folder, 1, Parser(model, None, None))])
 
 
 def clips(folder):
@@ -101,7 +107,7 @@ def clips(folder):
     print(f"{len(verdicts)} frequent verbs, {sum(map(len, sightings.values()))} sightings")
 
 
-JOBS = {job.__name__: job for job in (buffy, figures, clips)}
+JOBS = {job.__name__: job for job in (buffy, joints, pixels, clips)}
 
 if __name__ == "__main__":
     logging.disable()

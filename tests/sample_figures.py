@@ -8,7 +8,9 @@ import av
 import cv2
 import numpy as np
 
+from castlink.actions.sightings import footage_stamp
 from castlink.pose.body import PART_ENDS, PARTS
+from castlink.pose.tracks import Poses, PoseTrack
 from castlink.pose.window import AT_REST, FACE_CENTRE, FACE_HEIGHT
 from castlink.span import Span
 
@@ -160,6 +162,24 @@ def _shoot(path, joints, random):
 
 def _stamp(seconds):
     return f"00:{int(seconds // 60):02}:{seconds % 60:06.3f}".replace(".", ",")
+
+
+def save_true_poses(film, result, folder):
+    """Give a film's result its true joints, with two pixels of noise, in place of parsed ones."""
+    random = np.random.default_rng(0)
+    tracks = [
+        PoseTrack(
+            id=face.id,
+            name=face.name,
+            face=(face.start, face.end),
+            times=face.times,
+            joints=(random.normal(film.joints[divmod(face.id, 2)], 2) / [WIDTH, HEIGHT]).tolist(),
+            visible=[[1] * 10] * len(face.times),
+            pans=[(0, 0)] * len(face.times),
+        )
+        for face in result.tracks
+    ]
+    Poses(footage=footage_stamp(result), parser="true joints", tracks=tracks).save(folder)
 
 
 def action_scores(film, actions):

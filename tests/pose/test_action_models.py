@@ -6,17 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sample_figures import HEIGHT, SEEN_VERBS, UNSEEN_VERB, WIDTH, action_scores, make_film
+from sample_figures import HEIGHT, SEEN_VERBS, UNSEEN_VERB, WIDTH, action_scores, make_film, save_true_poses
 from threadpoolctl import threadpool_limits
 
 import castlink as library
 from castlink.actions import read_actions
 from castlink.actions.articulated import Take, learn_actions
-from castlink.actions.sightings import footage_stamp
 from castlink.pipeline.posing import learn_verbs
 from castlink.pose.body import mirrored
 from castlink.pose.movement import stretches
-from castlink.pose.tracks import Poses, PoseTrack, read_poses
+from castlink.pose.tracks import Poses, read_poses
 from castlink.stored import read_stored
 
 
@@ -28,22 +27,9 @@ def one_thread():
 
 @pytest.fixture(scope="module")
 def staged(tmp_path_factory):
-    folder, random = tmp_path_factory.mktemp("film"), np.random.default_rng(0)
+    folder = tmp_path_factory.mktemp("film")
     film = make_film(folder, shots=80)
-    result = library.name(**film.files, out=folder / "out")
-    tracks = [
-        PoseTrack(
-            id=face.id,
-            name=face.name,
-            face=(face.start, face.end),
-            times=face.times,
-            joints=(random.normal(film.joints[divmod(face.id, 2)], 2) / [WIDTH, HEIGHT]).tolist(),
-            visible=[[1] * 10] * len(face.times),
-            pans=[(0, 0)] * len(face.times),
-        )
-        for face in result.tracks
-    ]
-    Poses(footage=footage_stamp(result), parser="true joints", tracks=tracks).save(folder / "out")
+    save_true_poses(film, library.name(**film.files, out=folder / "out"), folder / "out")
     return film, folder / "out"
 
 
@@ -80,10 +66,10 @@ def test_features_ignore_side_size_and_a_following_camera(staged):
         assert features == pytest.approx(own, abs=1e-6)
 
 
-def test_a_result_with_no_poses_says_what_to_run(castlink, tmp_path):
+def test_a_result_with_no_poses_says_what_to_run(tmp_path):
     library.Result().save(tmp_path)
-    run = castlink("pose", "actions", tmp_path)
-    assert run.returncode == 2 and "castlink pose tracks" in run.stderr
+    with pytest.raises(library.InputError, match="castlink pose tracks"):
+        learn_verbs(tmp_path)
 
 
 def test_the_stored_poses_of_format_1_open_whole(tmp_path):

@@ -34,6 +34,7 @@ CROP = Crop(
 )
 SMALLEST, LARGEST, GROWTH = 0.056, 0.6, 1.2  # units, as shares of the picture's side
 N_PROPOSALS, N_SECOND_LOOKS = 500, 8
+FLATTEST = 0.07  # the spread of log light: edges are normalised, so even grain has them, but no light and shade
 TRUST = 0.65  # The judge is surer than pictures of other scenes bear out.
 USUAL, ODD = 1.3, -2.7  # log odds for the likeliest place and size, and for the least likely
 _SMOOTHING = np.array([1, 3, 3, 1], np.float32) / 8
@@ -53,13 +54,16 @@ class Finder:
         verdicts = self.judge(features)
         windows = moved(windows, verdicts[:, 1:])
         best = _merge(windows, verdicts[:, 0] + self._expectation(picture, windows), N_SECOND_LOOKS)
-        return [self._look(picture, window) for window in (*best, *suggested)]
+        return [found for window in (*best, *suggested) if (found := self._look(picture, window))]
 
-    def _look(self, picture: Picture, window: Floats) -> Candidate:
+    def _look(self, picture: Picture, window: Floats) -> Candidate | None:
         """A better window and its log odds: the mean of several glances, every other one in a mirror."""
         glances = moved(window, _GLANCES)
         crops = [picture.cut(glance, CROP, _MIRROR if n % 2 else None) for n, glance in enumerate(glances)]
-        verdicts = self.judge(np.array([describe(crop) for crop in crops]))
+        features = np.array([describe(crop) for crop in crops])
+        if features[:, LIGHT::N_CHANNELS].std() < FLATTEST:
+            return None
+        verdicts = self.judge(features)
         verdicts[1::2, 1] *= -1
         window = moved(glances, verdicts[:, 1:]).mean(axis=0)
         return Candidate(window, float(TRUST * verdicts[:, 0].mean() + self._expectation(picture, window)))
