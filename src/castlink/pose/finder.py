@@ -34,7 +34,7 @@ CROP = Crop(
 )
 SMALLEST, LARGEST, GROWTH = 0.056, 0.6, 1.2  # units, as shares of the picture's side
 N_PROPOSALS, N_SECOND_LOOKS = 500, 8
-FLATTEST = 0.07  # the spread of log light: edges are normalised, so even grain has them, but no light and shade
+FLATTEST = 0.035  # the spread of log light over a window
 TRUST = 0.65  # The judge is surer than pictures of other scenes bear out.
 USUAL, ODD = 1.3, -2.7  # log odds for the likeliest place and size, and for the least likely
 _SMOOTHING = np.array([1, 3, 3, 1], np.float32) / 8
@@ -61,7 +61,7 @@ class Finder:
         glances = moved(window, _GLANCES)
         crops = [picture.cut(glance, CROP, _MIRROR if n % 2 else None) for n, glance in enumerate(glances)]
         features = np.array([describe(crop) for crop in crops])
-        if features[:, LIGHT::N_CHANNELS].std() < FLATTEST:
+        if _is_flat(features):
             return None
         verdicts = self.judge(features)
         verdicts[1::2, 1] *= -1
@@ -97,6 +97,13 @@ def propose(picture: Picture, template: Floats, count: int) -> tuple[Floats, Flo
         windows.append(np.column_stack([columns, rows, np.full(len(rows), BLOCKS_PER_UNIT)]) * unit / BLOCKS_PER_UNIT)
         features.append(sliding_window_view(level, (ROWS, COLUMNS, N_CHANNELS))[rows, columns, 0])
     return np.concatenate(windows), _centred(np.concatenate(features))
+
+
+def _is_flat(features: Floats) -> bool:
+    """Edges are normalised, so even grain has them. It has no light and shade."""
+    blocks = features.reshape(-1, N_CHANNELS)
+    light = blocks[blocks[:, INSIDE] > -0.01, LIGHT]
+    return not light.size or light.std() < FLATTEST
 
 
 def _side(picture: Picture) -> float:
