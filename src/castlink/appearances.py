@@ -55,7 +55,7 @@ def presences(result: Result) -> list[Presence]:
     lines = defaultdict(list)
     for line in result.lines:
         lines[line.speaker].append(Span(line.start, line.end))
-    mentions = Counter(mention.name for mention in result.mentions if mention.name)
+    mentions = Counter[str | None](mention.name for mention in result.mentions if mention.name)
 
     found = [
         Presence(

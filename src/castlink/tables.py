@@ -14,7 +14,7 @@ from castlink.files import MEGABYTE, StrPath, decode, read_bytes
 MAX_BYTES = 50 * MEGABYTE
 MAX_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
-_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
+UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -58,7 +58,7 @@ class Sheet:
         line = 1
         try:
             for record in reader:
-                cells = [_UNPRINTABLE.sub("", cell).strip() for cell in record]
+                cells = [UNPRINTABLE.sub("", cell).strip() for cell in record]
                 if any(cells):
                     yield line, cells
                 line = reader.line_num + 1

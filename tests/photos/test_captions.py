@@ -89,3 +89,10 @@ def test_a_cast_list_chooses_the_people():
     listed = Cast((Person("Ada Stone", ("The Boss",)), Person("Data"), Person("Zorbek")))
     _, found = find_names(["Data, Tom Okafor and the boss read data with zorbek.", "Ms. Stone's dog"], listed)
     assert [[naming.name for naming in own] for own in found] == [["Data", "Ada Stone", "Zorbek"], ["Ada Stone"]]
+
+
+def test_json_may_have_a_null_caption_and_stray_control_characters(tmp_path):
+    (path := tmp_path / "captions.json").write_text(
+        '[{"file": "1.jpg", "caption": null}, {"file": "2.jpg", "caption": "Ada waves.\\u0000"}]'
+    )
+    assert list(read_captions(path, [PurePath("1.jpg"), PurePath("2.jpg")]).values()) == ["", "Ada waves."]

@@ -1,8 +1,12 @@
 import errno
+import itertools
 import json
 import os
 import re
 import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -93,6 +97,23 @@ def test_a_full_disk_leaves_the_earlier_result_whole(episode, out, monkeypatch):
         library.name(**episode.files, out=out, end=30)
     assert "the disk is full" in explain(caught.value) and str(out) in explain(caught.value)
     assert library.load(out) == result and not list(out.rglob(".partial-*"))
+
+
+def test_a_run_that_stops_before_any_one_write_loses_nothing(episode, out, monkeypatch):
+    library.name(**episode.files, out=out, end=30)
+    library.Review(out).name_tracks([1], "Eve")
+    saved, replace = (out / "corrections.json").read_bytes(), Path.replace
+    whole = library.name(**episode.files, out=shutil.copytree(out, out.with_name("whole")))
+    for writes in itertools.count():
+        folder, left = shutil.copytree(out, out.with_name(f"stopped {writes}")), iter(range(writes, -1, -1))
+        with monkeypatch.context() as patch, suppress(SystemExit):
+            patch.setattr(Path, "replace", lambda *paths, left=left: replace(*paths) if next(left) else sys.exit())
+            library.name(**episode.files, out=folder)
+            break
+        assert library.load(folder).tracks[1].name == "Eve"
+        assert library.name(**episode.files, out=folder) == whole == library.load(folder)
+        assert (folder / "corrections.json").read_bytes() == saved
+    assert writes > 3
 
 
 def test_no_input_and_no_strangers_page_is_replaced(episode, out):

@@ -1,6 +1,4 @@
-import json
-
-from sample_episode import BACK, make_episode
+from sample_episode import make_episode
 
 import castlink
 
@@ -14,14 +12,3 @@ def test_with_no_text_the_queue_asks_once_about_each_person(tmp_path):
         review.name_tracks([track], episode.faces[track])
     assert episode.accuracy(review.result) == 1
     assert not asked & set(review.questions(200))
-
-
-def test_a_face_that_lost_its_name_to_another_in_the_frame_is_asked_about(tmp_path):
-    episode = make_episode(tmp_path, strangers=False)
-    lines = episode.files["tracks"].read_text().splitlines()
-    twin = json.loads(lines[5])
-    twin |= {"id": "twin", "boxes": [BACK] * len(twin["times"])}
-    episode.files["tracks"].write_text("\n".join([*lines, json.dumps(twin)]))
-    result = castlink.name(**episode.files, out=tmp_path / "out")
-    unnamed = [track.id for track in result.tracks if not track.name]
-    assert castlink.Review(tmp_path / "out").questions(1) == unnamed

@@ -6,12 +6,10 @@ import numpy as np
 
 from castlink.naming.beliefs import Beliefs
 from castlink.naming.episode import Episode, Matrix
-from castlink.naming.rounding import track_columns
 
 DOUBT = 0.001  # the chance that even a sure name is wrong for a whole person
 MIXED = 1.0  # faces of a cluster that are somebody else's: a small one is often just people's blurred faces
 MOST_MIXED = 0.3  # of a cluster's faces
-OVERRULED = 0.5  # the most doubt about a face that lost its likeliest name to another in its frame
 BIT_PART = 0.02  # of the tracks; to take such a person for a stranger, or for another like them, matters less
 BIT_PART_COST = 0.3
 
@@ -34,19 +32,22 @@ def rank_questions(episode: Episode, beliefs: Beliefs) -> list[int]:
     for index, track in enumerate(episode.tracks):
         groups[("alone", index) if track.group is None else track.group].append(index)
     questions = []
-    for members in groups.values():
-        if not any(member in episode.pinned_tracks for member in members):
-            asked = max(members, key=lambda member: (round(doubt[member], 1), episode.spans[member].duration))
+    for group in groups.values():
+        if not any(member in episode.pinned_tracks for member in group):
+            asked = max(group, key=lambda member: (round(float(doubt[member]), 1), episode.spans[member].duration))
             # A group's many looks make it as much less likely to be astray as there is more of it to mend.
-            questions.append((values[members].sum() + mixed[members].max(), asked))
+            questions.append((values[group].sum() + mixed[group].max(), asked))
     return [track for _, track in sorted(questions, key=lambda question: -question[0])]
 
 
 def _doubts(episode: Episode, beliefs: Beliefs) -> Matrix:
-    """The expected cost of each track's name, as it is shown."""
-    shown = track_columns(episode, beliefs)
-    minor = np.bincount(shown, minlength=episode.null + 1) < BIT_PART * len(shown)
+    """The expected cost of each track's likeliest name.
+
+    A face that lost that name to another in its frame counts as sure: it is a poor example of its cluster.
+    """
+    likeliest = beliefs.tracks.argmax(axis=1)
+    minor = np.bincount(likeliest, minlength=episode.null + 1) < BIT_PART * len(likeliest)
     minor[episode.null] = True
-    costs = np.where(minor[shown, None] & minor, BIT_PART_COST, 1.0)
-    costs[np.arange(len(shown)), shown] = 0
-    return np.minimum((costs * beliefs.tracks).sum(axis=1), np.maximum(1 - beliefs.tracks.max(axis=1), OVERRULED))
+    costs = np.where(minor[likeliest, None] & minor, BIT_PART_COST, 1.0)
+    costs[np.arange(len(likeliest)), likeliest] = 0
+    return (costs * beliefs.tracks).sum(axis=1)

@@ -10,7 +10,7 @@ from typing import Any
 
 from castlink.errors import InputError
 from castlink.files import PICTURE_SUFFIXES
-from castlink.tables import SEPARATORS, Sheet
+from castlink.tables import SEPARATORS, UNPRINTABLE, Sheet
 
 log = logging.getLogger(__name__)
 
@@ -106,9 +106,10 @@ def _json_entries(sheet: Sheet) -> Iterator[Entry]:
         for written, value in record.items() if picture is None else [(str(picture), caption)]:
             if not isinstance(value, str):
                 raise InputError(sheet.path, f'the caption of "{written}" is missing, or is no text')
-            yield written, value.encode(errors="replace").decode(), None
+            yield written, UNPRINTABLE.sub("", value.encode(errors="replace").decode()), None
 
 
 def _field(record: dict[str, Any], headings: Sequence[str]) -> Any:
     fields = {key.casefold().replace("_", "").replace(" ", ""): value for key, value in record.items()}
-    return next((fields[key] for heading in headings if (key := heading.replace(" ", "")) in fields), None)
+    found = (fields[key] for heading in headings if (key := heading.replace(" ", "")) in fields)
+    return next(("" if value is None else value for value in found), None)  # pandas writes an empty cell as null
