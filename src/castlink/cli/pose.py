@@ -33,7 +33,9 @@ def train(
 ) -> None:
     """Train a body parser on pictures marked with sticks."""
     from castlink import pose
+    from castlink.pose.sticks import read_sticks
 
+    read_sticks(folder)  # refuses bad labels before the learners are imported
     model = pose.train(folder, out=output, effort=effort, pretrained=pretrained, models=models)
     typer.echo(f"Wrote {output}, trained on {model.n_people} people", err=True)
 
@@ -91,11 +93,12 @@ def tracks(
     models: ModelsOption = None,
 ) -> None:
     """Parse and smooth the body under each named face track, into OUT/poses.json."""
-    from castlink.actions import result_folders
+    folders = _checked(results)
+
     from castlink.pipeline.posing import track_poses
     from castlink.result import POSES_FILE
 
-    folders, parser = result_folders(results), _parser(model, models, pretrained)
+    parser = _parser(model, models, pretrained)
     for folder in folders:
         found = track_poses(folder, parser)
         count = sum(len(track.times) for track in found)
@@ -105,6 +108,8 @@ def tracks(
 @app.command()
 def actions(results: Results) -> None:
     """Learn the frequent verbs from the tracks' poses, to sharpen their windows and find them where no script does."""
+    _checked(results)
+
     from castlink.actions.articulated import FEWEST
     from castlink.pipeline.posing import learn_verbs
 
@@ -117,6 +122,17 @@ def actions(results: Results) -> None:
     for folder, seen in sightings.items():
         untold = sum(sighting.key is None for sighting in seen)
         typer.echo(f"{folder}: {len(seen) - untold} windows sharpened, {untold} unscripted actions found", err=True)
+
+
+def _checked(results: list[Path]) -> list[Path]:
+    """The results' folders. A bad one is refused before the slow imports."""
+    from castlink.actions import result_folders
+    from castlink.result import load
+
+    folders = list(result_folders(results))
+    for folder in folders:
+        load(folder)
+    return folders
 
 
 def _parser(model: str, models: Path | None, pretrained: bool, local: bool = True) -> "Parser":
