@@ -31,6 +31,8 @@ def image_files(paths: Sequence[StrPath]) -> list[str]:
             images += found
         else:
             raise InputError(path, "there is no picture in this folder")
+    for image in images[:1]:
+        read_picture(image)  # The wrong kind of file shows before the models take their seconds to load.
     return images
 
 
