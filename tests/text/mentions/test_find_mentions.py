@@ -94,6 +94,11 @@ def test_a_reveal_names_the_nominal_from_its_introduction():
     assert mentions.cast.people == CAST
 
 
+def test_a_relative_who_is_named_at_last_is_one_person_from_the_start():
+    mentions = found("The mother sweeps. The mother sings.\n# YARD\nBen sees his mother. This is ADA.")
+    assert [item.name for item in mentions.items if item.kind == "nominal"] == ["Ada"] * 3
+
+
 @pytest.mark.parametrize(
     "text",
     [

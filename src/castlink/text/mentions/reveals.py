@@ -62,10 +62,12 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
             at
             for at in range(max(0, index - _REACH), index)
             if phrases[at].kind == "nominal"
-            and phrases[at].form != "possessed"
+            and (phrases[at].form != "possessed" or at == index - 1)
             and name.span[0] - phrases[at].span[1] < _NEARBY
         ]
         if recent:
+            if recent[-1] == index - 1 and before.noun in nouns.KIN:
+                return index - 1
             likeliest = max(
                 recent, key=lambda at: (phrases[at].form == "indefinite", phrases[at].role == "subject", at)
             )
@@ -99,6 +101,9 @@ def _carrying_on(phrases: Sequence[Phrase], index: int) -> Iterator[Phrase]:
 def _same_person(phrases: Sequence[Phrase], index: int, reach: int) -> list[Phrase]:
     """Without an "a woman" to go back to, other uses of the noun may be of anybody."""
     last = phrases[index]
+    if last.noun in nouns.KIN and reach == _LONGEST_NAMELESS:  # A story has one "the mother" at a time.
+        earlier = phrases[max(0, index - reach) : index]
+        return [last, *(p for p in earlier if p.noun == last.noun and p.form != "possessed" and not p.revealed)]
     if last.form == "possessed":
         return [last]
     uses = []
