@@ -16,7 +16,7 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {".txt": "script", **{f".{format}": format
 @app.command()
 def export(
     folder: Annotated[Path, typer.Argument(metavar="OUT", help="A result's folder.")],
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to write; a folder for faces.")],
+    output: Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="Where to write; a folder for faces.")],
     format: Annotated[
         Format | None, typer.Option("--format", case_sensitive=False, help="[default: as FILE's name ends]")
     ] = None,

@@ -87,7 +87,7 @@ def actions(
 @app.command()
 def dictionary(
     results: Results,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FOLDER", help="A new or empty folder.")],
+    output: Annotated[Path, typer.Option("-o", "--out", metavar="FOLDER", help="A new or empty folder.")],
     per_verb: Annotated[int, typer.Option(min=1, help="The most examples of one verb.")] = 10,
     min_confidence: MinConfidence = 0.5,
     clips: Annotated[bool, typer.Option(help="Cut the clips, where a result has a video.")] = True,

@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def gallery(
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="Where to write the gallery.")],
+    output: Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="Where to write the gallery.")],
     sources: Annotated[
         list[Path] | None, typer.Argument(metavar="[OUT...]", help="Folders of results or series, or galleries.")
     ] = None,

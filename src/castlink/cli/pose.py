@@ -26,7 +26,7 @@ Local = Annotated[bool, typer.Option(help="Adapt the CRF to each person through 
 @app.command()
 def train(
     folder: Folder,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="MODEL", help="The file to write.")],
+    output: Annotated[Path, typer.Option("-o", "--out", metavar="MODEL", help="The file to write.")],
     effort: Annotated[float, typer.Option(min=0.01, max=10, help="How long to train, against the usual.")] = 1.0,
     pretrained: Pretrained = True,
     models: ModelsOption = None,

@@ -62,14 +62,14 @@ class Mixture:
                 # Once only, since each side would otherwise hear its own guesses back as evidence.
                 mentions, _ = block.solve(sightings(episode, tracks))
                 testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
-            if number < ROUNDS - 1:
+            if not (last := number == ROUNDS - 1):
                 people.hear(testimony.refitted(tracks) if self.refit_trust and episode.scripted else testimony)
             yield Beliefs(
                 tracks,
                 mentions,
-                _alignment(episode, mentions, tracks),
+                _alignment(episode, mentions, tracks) if last else None,
                 people.track_clusters,
-                people.reasons() if number == ROUNDS - 1 else {},
+                people.reasons() if last else {},
                 exclusive=True,
                 calibrated=True,
             )

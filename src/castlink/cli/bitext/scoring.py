@@ -73,7 +73,7 @@ def evaluate(
 def plot(
     text: TextArgument,
     links: LinksArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="IMAGE", help="PNG, SVG or PDF.")],
+    output: Annotated[Path, typer.Option("-o", "--out", metavar="IMAGE", help="PNG, SVG or PDF.")],
     line: Annotated[int, typer.Option(min=1, metavar="N", help="The pair to draw.")] = 1,
     gold: Annotated[str | None, typer.Option(metavar="FILE", help="Gold links to shade.")] = None,
     first_line: FirstLineOption = None,
