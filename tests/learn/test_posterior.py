@@ -3,6 +3,7 @@ import itertools
 import cvxpy as cp
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from castlink.learn.posterior import Moments, project, project_distribution, project_each
 
@@ -40,7 +41,7 @@ def test_features_of_the_wrong_shape_are_refused():
 
 def coins(log_odds, multipliers):
     """Independent coins, each with its problem's multiplier on heads."""
-    return np.logaddexp(0, log_odds - multipliers), 1 / (1 + np.exp(multipliers - log_odds))
+    return np.logaddexp(0, log_odds - multipliers), expit(log_odds - multipliers)
 
 
 def test_a_factored_model_projects_as_its_enumeration_does():
