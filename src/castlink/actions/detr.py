@@ -11,6 +11,7 @@ from scipy.special import expit, softmax
 
 from castlink.actions.action import ObjectBox
 from castlink.errors import CastlinkError, MissingExtraError
+from castlink.hardware import onnx_providers
 from castlink.models import ModelFolder, Models
 from castlink.video.picture import Frame, shrink
 
@@ -41,7 +42,7 @@ class Detector:
         folder = _folder(models)
         self._kinds = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]
         weights = load_file(folder / "model.safetensors")
-        self._backbone = onnxruntime.InferenceSession(_ResNet(weights).model(), providers=["CPUExecutionProvider"])
+        self._backbone = onnxruntime.InferenceSession(_ResNet(weights).model(), providers=onnx_providers())
         self._weights = {name.removeprefix("model."): one for name, one in weights.items() if _RESNET not in name}
 
     def __call__(self, frame: Frame) -> list[ObjectBox]:
