@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 Gender = Literal["female", "male"]
+GENDER_SIGNS: dict[Gender | None, int] = {"female": 1, "male": -1, None: 0}  # a negative product is a mismatch
 
 
 @dataclass(frozen=True, slots=True)

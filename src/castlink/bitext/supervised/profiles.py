@@ -13,7 +13,7 @@ from castlink.bitext.supervised.precedents import hashes
 
 N_COMMON = 40  # The commonest words of each language get weights of their own.
 N_MEASURED = 4
-N_TRAITS = N_MEASURED + 3
+
 
 # A word's *usage* stands in for its part of speech. It sums up its neighbours: common words, or others' endings.
 N_USAGES = 8
@@ -24,7 +24,7 @@ ENDING_STRENGTH = 6.0  # neighbours that the word's own ending is worth
 class Described(NamedTuple):
     """The words of some text."""
 
-    traits: Floats  # (n_words, N_TRAITS)
+    traits: Floats  # (n_words, N_MEASURED + 3)
     usages: Floats  # (n_words, N_USAGES)
     hashes: Integers  # for `precedents`
     ranks: Integers  # by frequency, and N_COMMON for all the rarer words

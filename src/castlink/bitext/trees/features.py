@@ -22,7 +22,7 @@ class Text:
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         self.lengths = np.array([len(sentence) for sentence in sentences], np.int64)
-        self.starts, self.arc_starts = starts_of(self.lengths), starts_of(self.lengths**2)
+        self.starts = starts_of(self.lengths)
         views = {form: _views(form) for form in {form for sentence in sentences for form in sentence}}
         self.views = np.array([views[form] for sentence in sentences for form in sentence], np.int64).T.copy()
         self.firsts, self.sizes = self.starts[:-1].repeat(self.lengths), self.lengths.repeat(self.lengths)

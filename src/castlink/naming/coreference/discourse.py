@@ -7,11 +7,11 @@ from typing import Protocol, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from castlink.cast import GENDER_SIGNS
 from castlink.mentions import Form, Mentions, Role, Traits, Turn
 
 FORMS: tuple[Form, ...] = get_args(Form)
 ROLES: tuple[Role, ...] = get_args(Role)
-_SIGNS = {"female": 1, "male": -1, None: 0}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,8 +44,8 @@ class Discourse:
         off_screen = [turn.off_screen for turn in mentions.turns] + [False] * len(mentions.items)
         self.off_screen = np.array(off_screen, dtype=bool)[order]
 
-        self.cast_gender = np.array([*(_SIGNS[person.gender] for person in self.cast), 0])
-        own_gender = np.array([_SIGNS[traits.gender] for traits in self.traits], dtype=int)
+        self.cast_gender = np.array([*(GENDER_SIGNS[person.gender] for person in self.cast), 0])
+        own_gender = np.array([GENDER_SIGNS[traits.gender] for traits in self.traits], dtype=int)
         self.label = self.columns([traits.label for traits in self.traits])
         self.spelt = np.where(self.settled < 0, self.label, self.settled)  # the name by its words alone, or -1
         self.gender = np.where(own_gender != 0, own_gender, self.cast_gender[self.spelt])

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from castlink.cast import Cast, Gender, Person
+from castlink.cast import GENDER_SIGNS, Cast, Gender, Person
 from castlink.mentions import Mentions
 from castlink.text.cast import split_title
 from castlink.text.mentions import nouns
@@ -15,7 +15,6 @@ _SUBJECT, _BYSTANDER, _ELSEWHERE = 1.0, 0.25, 0.1
 # Log odds: what a first name is worth, what a title or the user's word is, and what it takes to state a gender.
 _GUESS, _GIVEN, _SURE = 3.5, 8.0, 1.5
 _ROUNDS = 3
-_SIGNS = {"female": 1, "male": -1, None: 0}
 
 
 def infer_genders(mentions: Mentions) -> Cast:
@@ -23,9 +22,9 @@ def infer_genders(mentions: Mentions) -> Cast:
     contexts = defaultdict(list)
     for gender, people in _contexts(mentions):
         for name in people:
-            contexts[name].append((_SIGNS[gender], people))
+            contexts[name].append((GENDER_SIGNS[gender], people))
     open_to_doubt = [person.name for person in mentions.cast if _is_guess(person)]
-    priors = {p.name: (_GUESS if _is_guess(p) else _GIVEN) * _SIGNS[p.gender] for p in mentions.cast}
+    priors = {p.name: (_GUESS if _is_guess(p) else _GIVEN) * GENDER_SIGNS[p.gender] for p in mentions.cast}
     odds = dict(priors)
     for _ in range(_ROUNDS):
         for name in open_to_doubt:
@@ -44,7 +43,7 @@ def _is_guess(person: Person) -> bool:
 
 
 def _decide(odds: float, guess: Gender | None) -> Gender | None:
-    if odds * _SIGNS[guess] > 0:
+    if odds * GENDER_SIGNS[guess] > 0:
         return guess
     return None if abs(odds) < _SURE else "female" if odds > 0 else "male"
 

@@ -25,18 +25,22 @@ def apply_reveals(phrases: Sequence[Phrase], cast: Cast) -> None:
         is_new = phrase.label not in met
         met.add(phrase.label)
         person = cast.find(phrase.label or "") if phrase.kind == "name" else None
-        if person and (masked := _unmasked(phrases, index)):
-            for earlier in masked:
-                earlier.label, earlier.people, earlier.revealed = person.name, (person.name,), True
-        if person is None or (found := _revealed(phrases, index)) is None:
+        if person is None:
+            continue
+        _settle(_unmasked(phrases, index), person.name)
+        if (found := _revealed(phrases, index)) is None:
             continue
         nominal = phrases[found]
         if nominal.gender and person.gender and nominal.gender != person.gender:
             continue
-        for earlier in _same_person(phrases, found, _LONGEST_NAMELESS if is_new and nominal.gender else _REACH):
-            earlier.label, earlier.people, earlier.revealed = person.name, (person.name,), True
+        _settle(_same_person(phrases, found, was_nameless=is_new and bool(nominal.gender)), person.name)
         for later in _carrying_on(phrases, found):
             later.label, later.people = person.name, (person.name,)
+
+
+def _settle(phrases: Sequence[Phrase], name: str) -> None:
+    for phrase in phrases:
+        phrase.label, phrase.people, phrase.revealed = name, (name,), True
 
 
 def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
@@ -98,10 +102,10 @@ def _carrying_on(phrases: Sequence[Phrase], index: int) -> Iterator[Phrase]:
             yield phrase
 
 
-def _same_person(phrases: Sequence[Phrase], index: int, reach: int) -> list[Phrase]:
+def _same_person(phrases: Sequence[Phrase], index: int, *, was_nameless: bool) -> list[Phrase]:
     """Without an "a woman" to go back to, other uses of the noun may be of anybody."""
-    last = phrases[index]
-    if last.noun in nouns.KIN and reach == _LONGEST_NAMELESS:  # A story has one "the mother" at a time.
+    last, reach = phrases[index], _LONGEST_NAMELESS if was_nameless else _REACH
+    if last.noun in nouns.KIN and was_nameless:  # A story has one "the mother" at a time.
         earlier = phrases[max(0, index - reach) : index]
         return [last, *(p for p in earlier if p.noun == last.noun and p.form != "possessed" and not p.revealed)]
     if last.form == "possessed":
