@@ -8,7 +8,6 @@ python -m benchmarks.video_speed crowd            ten seconds of 720p with nine 
 python -m benchmarks.video_speed memory           two minutes of 360p, and twenty
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,7 @@ from pathlib import Path
 
 import pysubs2
 
-from benchmarks import MODELS
+from benchmarks import MODELS, run_measured
 from benchmarks.whole_job import ffmpeg, files_of
 
 VIDEO, SCRIPT, SUBTITLES = files_of("friends-phone")
@@ -26,16 +25,9 @@ PEER_STEP = 8  # the every-frame peer is timed on one frame in this many of the 
 
 
 def measure(label, command):
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{label} failed: {command}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    cpu = usage.ru_utime + usage.ru_stime
-    print(f"{label:28} {seconds:6.1f} s, {cpu:6.1f} s of CPU, {megabytes:5.0f} MB", flush=True)
-    return seconds
+    usage = run_measured(command)
+    print(f"{label:28} {usage}", flush=True)
+    return usage.seconds
 
 
 def filtered(filters, folder, seconds=60):
