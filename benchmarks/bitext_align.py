@@ -15,8 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import Usage
 from benchmarks.bitext_data import XLWA_LANGUAGES, Task, hansards, romanian, xlwa
-from benchmarks.bitext_peers import CASTLINK, FOUR_LETTERS, Cost, eflomal, fast_align, measure
+from benchmarks.bitext_peers import CASTLINK, FOUR_LETTERS, eflomal, fast_align, run_into
 from castlink.bitext import Aligner, read_links
 
 LOAD = """
@@ -32,17 +33,17 @@ print(f"import {imported - start:.2f} s, load {loaded - imported:.2f} s, first p
 """
 
 
-def run_castlink(task: Task, scratch: Path, *options: object) -> tuple[float, Cost]:
-    cost = measure([*CASTLINK, "align", task.text, *options], scratch / "links")
+def run_castlink(task: Task, scratch: Path, *options: object) -> tuple[float, Usage]:
+    cost = run_into(scratch / "links", [*CASTLINK, "align", task.text, *options])
     return task.score(read_links(scratch / "links")).aer, cost
 
 
-def run_eflomal(task: Task, scratch: Path, *options: str) -> tuple[float, Cost]:
+def run_eflomal(task: Task, scratch: Path, *options: str) -> tuple[float, Usage]:
     candidates, cost = eflomal(task.text, scratch, *options)
     return min(task.score(links).aer for links in candidates.values()), cost
 
 
-def run_fast_align(task: Task, scratch: Path) -> tuple[float, Cost]:
+def run_fast_align(task: Task, scratch: Path) -> tuple[float, Usage]:
     links, cost = fast_align(task.text, scratch)
     return task.score(links).aer, cost
 
@@ -56,7 +57,7 @@ def small(scratch: Path) -> None:
     for name, task in [*((language, xlwa(language, scratch)) for language in XLWA_LANGUAGES), ("ro", romanian())]:
         ours, cost = run_castlink(task, scratch)
         theirs, peer = run_eflomal(task, scratch, *FOUR_LETTERS)
-        print(f"{name:6}  {ours:12.1%} {cost.wall:4.1f} s  {theirs:6.1%} {peer.wall:4.1f} s", flush=True)
+        print(f"{name:6}  {ours:12.1%} {cost.seconds:4.1f} s  {theirs:6.1%} {peer.seconds:4.1f} s", flush=True)
         rows.append((ours, theirs))
     ours, theirs = np.mean(rows[: len(XLWA_LANGUAGES)], axis=0)
     print(f"XL-WA mean: {ours:.2%} against {theirs:.2%}, {1 - ours / theirs:.1%} lower")
@@ -65,7 +66,7 @@ def small(scratch: Path) -> None:
 def large(n_pairs: int | None, peers: list[str], scratch: Path) -> None:
     task = hansards(n_pairs, scratch)
     aer, ours = run_castlink(task, scratch, "--save", scratch / "model")
-    print(f"castlink    AER {aer:.2%}  {ours.wall:.1f} s  {ours.cpu:.1f} CPU-s  {ours.megabytes:.0f} MB", flush=True)
+    print(f"castlink    AER {aer:.2%}  {ours}", flush=True)
     subprocess.run([sys.executable, "-c", LOAD, scratch / "model"], check=True)
     aligner = Aligner.load(scratch / "model")
     with task.gold.with_suffix(".txt").open(encoding="utf-8") as lines:
@@ -74,11 +75,7 @@ def large(n_pairs: int | None, peers: list[str], scratch: Path) -> None:
     print(f"one pair at a time: {1000 * seconds / len(pairs):.2f} ms", flush=True)
     for name in peers:
         aer, cost = PEERS[name](task, scratch)
-        print(
-            f"{name:10}  AER {aer:.2%}  {cost.wall:.1f} s  {cost.cpu:.1f} CPU-s  {cost.megabytes:.0f} MB  "
-            f"{cost.wall / ours.wall:.1f} times the wall time",
-            flush=True,
-        )
+        print(f"{name:10}  AER {aer:.2%}  {cost}  {cost.seconds / ours.seconds:.1f} times the wall time", flush=True)
 
 
 def main() -> None:

@@ -1,12 +1,10 @@
 """Running and timing aligners. The peers come with `pip install ".[bench-bitext]"`, which needs a C compiler."""
 
-import os
-import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
+from benchmarks import Usage, run_measured
 from castlink.bitext import Links, read_links, symmetrise
 from castlink.bitext.choices import Heuristic
 
@@ -25,32 +23,22 @@ for line in open(text, encoding="utf-8"):
 """
 
 
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
+def run_into(output: Path, command: list) -> Usage:
+    with output.open("wb") as file:
+        return run_measured(command, file)
 
 
-def measure(command: list, output: Path) -> Cost:
-    start = time.perf_counter()
-    with output.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
-
-
-def eflomal(text: Path, scratch: Path, *options: str) -> tuple[dict[str, Links], Cost]:
+def eflomal(text: Path, scratch: Path, *options: str) -> tuple[dict[str, Links], Usage]:
     """Its links in each direction, and by each heuristic."""
     files = scratch / "forward", scratch / "reverse"
     command = ["eflomal-align", "--overwrite", "-i", text, "-f", files[0], "-r", files[1], *options]
-    cost = measure(command, scratch / "log")
+    cost = run_measured(command)
     directions = {file.name: read_links(file) for file in files}
     return directions | {name: symmetrise(*directions.values(), name) for name in get_args(Heuristic)}, cost
 
 
-def fast_align(text: Path, scratch: Path) -> tuple[Links, Cost]:
+def fast_align(text: Path, scratch: Path) -> tuple[Links, Usage]:
     """SYSTRAN's build, with -d -o -v, merged by grow-diag-final-and."""
     command = [sys.executable, "-c", FAST_ALIGN, text, scratch / "forward", scratch / "reverse"]
-    cost = measure(command, scratch / "links")
+    cost = run_into(scratch / "links", command)
     return read_links(scratch / "links"), cost
