@@ -146,6 +146,15 @@ def test_the_command_prints_a_table_or_json(castlink, out):
     assert [hit[key] for key in ("source", "subject", "verb", "object")] == [str(out), "Ada", "grabs", "bottle"]
 
 
+@pytest.mark.parametrize("option", ["--person", "--name"])
+def test_a_person_is_chosen_alike_in_a_search_and_an_export(castlink, out, tmp_path, option):
+    [hit] = json.loads(castlink("find", "walks", out, option, "Dr. Byron", "--json").stdout)
+    assert hit["subject"] == "Ada"
+    castlink("export", out, option, "Dr. Byron", "-o", tmp_path / "ada.srt")
+    lines = (tmp_path / "ada.srt").read_text(encoding="utf-8")
+    assert "wheel" in lines and "Monday" not in lines
+
+
 def test_the_command_answers_no_hits_and_no_result(castlink, out, tmp_path):
     assert "Nearest verbs: grab" in castlink("find", "grbas", out).stdout
     assert json.loads(castlink("find", "grbas", out, "--json").stdout) == []

@@ -62,7 +62,7 @@ def test_doubtful_names_become_unknown(exported):
         ("script", Result(), {}, "without a script"),
         ("video", Result(), {}, "without a video"),
         ("faces", Result(), {}, "no faces"),
-        ("supercut", None, {}, "--name from Ada"),
+        ("supercut", None, {}, "--person from Ada"),
         ("csv", None, {"name": "Eve"}, 'nobody is called "Eve"; there are Ada'),
         ("video", None, {}, "must end in"),
     ],

@@ -5,6 +5,7 @@ from typing import Annotated, get_args
 
 import typer
 
+from castlink.cli.options import PersonOption
 from castlink.errors import InputError
 from castlink.export.choices import Format, TableKind
 
@@ -20,7 +21,7 @@ def export(
     format: Annotated[
         Format | None, typer.Option("--format", case_sensitive=False, help="[default: as FILE's name ends]")
     ] = None,
-    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Export one person alone.")] = None,
+    name: PersonOption = None,
     table: Annotated[TableKind, typer.Option(help="What a CSV file lists.")] = "appearances",
     min_confidence: Annotated[float, typer.Option(min=0, max=1, help="Take less sure names as unknown.")] = 0.0,
     rate: Annotated[float | None, typer.Option(help="Frames a second for otio and edl [default: the video's].")] = None,

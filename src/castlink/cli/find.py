@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from castlink.cli.options import JsonOption, ModelsOption
+from castlink.cli.options import JsonOption, ModelsOption, PersonOption, ResultsArgument
 
 if TYPE_CHECKING:
     from castlink.actions import Action
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 TABLE_ROWS = 20
-Results = Annotated[list[Path], typer.Argument(metavar="OUT...", help="Results' folders, or a series' folder.")]
 MinConfidence = Annotated[float, typer.Option(min=0, max=1, help="Leave out what is less sure.")]
 
 
@@ -22,15 +21,15 @@ MinConfidence = Annotated[float, typer.Option(min=0, max=1, help="Leave out what
 @app.command(context_settings={"ignore_unknown_options": True})
 def find(
     query: Annotated[str, typer.Argument(metavar="QUERY", help='"walks", "Kate grabs", "opens door", or "" for all.')],
-    results: Results,
+    results: ResultsArgument,
     as_json: JsonOption = False,
-    person: Annotated[str | None, typer.Option(metavar="NAME", help="Who does it, or to whom.")] = None,
+    person: PersonOption = None,
     location: Annotated[str | None, typer.Option(metavar="WORDS", help="Where.")] = None,
     thing: Annotated[str | None, typer.Option("--object", metavar="WORDS", help="With or to what.")] = None,
     says: Annotated[str | None, typer.Option(metavar="WORDS", help="A phrase spoken around it.")] = None,
     min_confidence: MinConfidence = 0.0,
     limit: Annotated[int | None, typer.Option(min=1, help=f"[default: {TABLE_ROWS}, or all with --json]")] = None,
-    clips: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each hit as a clip.")] = None,
+    clips: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each hit as a clip.")] = None,
     reel: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hits as one video.")] = None,
 ) -> None:
     """Find actions by what the script says."""
@@ -68,7 +67,7 @@ def find(
 
 @app.command()
 def actions(
-    results: Results,
+    results: ResultsArgument,
     objects: Annotated[
         bool | None, typer.Option(help='Find the objects too [default: if the "objects" extra is installed].')
     ] = None,
@@ -86,8 +85,8 @@ def actions(
 
 @app.command()
 def dictionary(
-    results: Results,
-    output: Annotated[Path, typer.Option("-o", "--out", metavar="FOLDER", help="A new or empty folder.")],
+    results: ResultsArgument,
+    output: Annotated[Path, typer.Option("-o", "--out", metavar="DIR", help="A new or empty folder.")],
     per_verb: Annotated[int, typer.Option(min=1, help="The most examples of one verb.")] = 10,
     min_confidence: MinConfidence = 0.5,
     clips: Annotated[bool, typer.Option(help="Cut the clips, where a result has a video.")] = True,

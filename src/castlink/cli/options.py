@@ -23,3 +23,7 @@ GalleryOption = Annotated[
 ]
 OutOption = Annotated[Path, typer.Option("-o", "--out", metavar="OUT", help="Folder for the result.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+PersonOption = Annotated[
+    str | None, typer.Option("--person", "--name", metavar="NAME", help="Only this person, by name or alias.")
+]
+ResultsArgument = Annotated[list[Path], typer.Argument(metavar="OUT...", help="Results' folders, or a series' folder.")]

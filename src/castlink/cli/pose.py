@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from castlink.cli.find import Results
-from castlink.cli.options import JsonOption, ModelsOption
+from castlink.cli.options import JsonOption, ModelsOption, ResultsArgument
 from castlink.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def predict(
     model: Model,
     images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Pictures, or folders of them.")],
     as_json: JsonOption = False,
-    draw: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write the pictures with their sticks.")] = None,
+    draw: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the pictures with their sticks.")] = None,
     pretrained: Pretrained = True,
     local: Local = True,
     models: ModelsOption = None,
@@ -87,7 +86,7 @@ def evaluate(
 
 @app.command()
 def tracks(
-    results: Results,
+    results: ResultsArgument,
     model: Annotated[str, typer.Option("--model", metavar="MODEL", help=MODEL_HELP)] = PRETRAINED,
     pretrained: Pretrained = True,
     models: ModelsOption = None,
@@ -106,7 +105,7 @@ def tracks(
 
 
 @app.command()
-def actions(results: Results) -> None:
+def actions(results: ResultsArgument) -> None:
     """Learn the frequent verbs from the tracks' poses, to sharpen their windows and find them where no script does."""
     _checked(results)
 

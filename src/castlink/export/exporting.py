@@ -87,7 +87,7 @@ def _lack(result: Result, format: Format, name: str | None) -> str | None:
     if format in ("video", "supercut") and not (result.sources.video and result.media and result.media.width):
         return "this result was made without a video"
     if format == "supercut" and name is None:
-        return f"a supercut shows one person; choose with --name from {_seen_or_heard(result)}"
+        return f"a supercut shows one person; choose with --person from {_seen_or_heard(result)}"
     if format in ("supercut", "faces") and not result.tracks:
         return f"{name} is never seen" if name else "there are no faces to export"
     if format in ("eaf", "otio", "edl") and any(track.picture for track in result.tracks):
