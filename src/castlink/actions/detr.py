@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
 from scipy.special import expit, softmax
 
 from castlink.actions.action import ObjectBox
 from castlink.errors import CastlinkError, MissingExtraError
 from castlink.hardware import onnx_providers
 from castlink.models import ModelFolder, Models
+from castlink.video.graph import Graph
 from castlink.video.picture import Frame, shrink
 
 Array = NDArray[np.float32]
@@ -119,28 +119,22 @@ class _ResNet:
     """ResNet-50 (He et al. 2016) and DETR's projection as an ONNX graph, with the batch norms folded in."""
 
     def __init__(self, weights: dict[str, Array]) -> None:
-        self._weights = weights
-        self._nodes: list = []
-        self._constants: list = []
+        self._weights, self._graph = weights, Graph()
 
     def model(self) -> bytes:
-        x = self._add("Relu", self._layer("picture", "conv1", "bn1", 2))
-        x = self._add("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
+        x = self._graph.add("Relu", self._layer("picture", "conv1", "bn1", 2))
+        x = self._graph.add("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
         for stage, count in enumerate(BLOCKS, start=1):
             for number in range(count):
                 block, stride = f"layer{stage}.{number}.", 2 if stage > 1 and number == 0 else 1
-                y = self._add("Relu", self._layer(x, f"{block}conv1", f"{block}bn1"))
-                y = self._add("Relu", self._layer(y, f"{block}conv2", f"{block}bn2", stride))
+                y = self._graph.add("Relu", self._layer(x, f"{block}conv1", f"{block}bn1"))
+                y = self._graph.add("Relu", self._layer(y, f"{block}conv2", f"{block}bn2", stride))
                 y = self._layer(y, f"{block}conv3", f"{block}bn3")
                 if number == 0:
                     x = self._layer(x, f"{block}downsample.0", f"{block}downsample.1", stride)
-                x = self._add("Relu", self._add("Add", y, x))
+                x = self._graph.add("Relu", self._graph.add("Add", y, x))
         kernel, bias = (self._weights[f"model.input_projection.{part}"] for part in ("weight", "bias"))
-        x = self._convolve(x, kernel, bias)
-        picture = helper.make_tensor_value_info("picture", TensorProto.FLOAT, [1, 3, "height", "width"])
-        features = helper.make_tensor_value_info(x, TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "resnet", [picture], [features], self._constants)
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
+        return self._graph.model("picture", [1, 3, "height", "width"], [self._convolve(x, kernel, bias)])
 
     def _layer(self, x: str, kernel: str, norm: str, stride: int = 1) -> str:
         gain, bias, mean, variance = (
@@ -151,11 +145,4 @@ class _ResNet:
         return self._convolve(x, scaled, bias - mean * gain, stride)
 
     def _convolve(self, x: str, kernel: Array, bias: Array, stride: int = 1) -> str:
-        names = f"kernel{len(self._nodes)}", f"bias{len(self._nodes)}"
-        self._constants += map(numpy_helper.from_array, (kernel, bias), names)
-        return self._add("Conv", x, *names, strides=[stride] * 2, pads=[kernel.shape[2] // 2] * 4)
-
-    def _add(self, operator: str, *inputs: str, **attributes: list[int]) -> str:
-        output = f"value{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, inputs, [output], **attributes))  # type: ignore[arg-type]
-        return output
+        return self._graph.add("Conv", x, kernel, bias, strides=[stride] * 2, pads=[kernel.shape[2] // 2] * 4)

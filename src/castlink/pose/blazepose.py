@@ -1,7 +1,6 @@
 """The pretrained model: MediaPipe's BlazePose (Bazarevsky et al., 2020), with its person and face detectors."""
 
 import logging
-from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -13,6 +12,7 @@ from castlink.models import Models
 from castlink.pose.blazepose_files import FACE_DETECTOR, LANDMARKS, PERSON_DETECTOR, REMEDY, find_blazepose
 from castlink.pose.body import LEFT_ARM, N_JOINTS, RIGHT_ARM, Body, Floats
 from castlink.pose.candidates import Candidate
+from castlink.pose.tflite_network import TfliteNetwork
 from castlink.pose.window import Crop, Picture, is_same_person, moved, rotation, window_of
 from castlink.video.picture import Image
 
@@ -36,7 +36,7 @@ class Detector:
     """A single-shot detector of boxes. `layers` gives the stride and the number of anchors of each of its grids."""
 
     def __init__(self, path: Path, side: int, layers: list[tuple[int, int]], to_window: tuple[float, ...]) -> None:
-        self._network, self._side, self._to_window = _network(path), side, to_window
+        self._network, self._side, self._to_window = TfliteNetwork(path.read_bytes(), OUTPUTS), side, to_window
         grids = [(np.mgrid[: side // stride, : side // stride][::-1] + 0.5) * stride for stride, _ in layers]
         self._anchors = np.concatenate(
             [grid.reshape(2, -1).T.repeat(count, axis=0) for grid, (_, count) in zip(grids, layers, strict=True)]
@@ -58,7 +58,7 @@ class BlazePose:
     def __init__(self, folder: Path) -> None:
         self.faces = Detector(folder / FACE_DETECTOR, 192, [(4, 1)], (0, 0.64, 0.03))
         self.people = Detector(folder / PERSON_DETECTOR, 224, [(8, 2), (16, 2), (32, 6)], (0, 0.08, -0.85))
-        self._landmarks = _network(folder / LANDMARKS)
+        self._landmarks = TfliteNetwork((folder / LANDMARKS).read_bytes(), OUTPUTS)
 
     def __call__(self, picture: Picture, window: Floats) -> Body | None:
         """The person in a window, unless the network sees none there or strays to a neighbour."""
@@ -90,12 +90,6 @@ def load_blazepose(models: Models, *, is_needed: bool = False) -> BlazePose | No
         raise CastlinkError(f"the pretrained pose model is not here. {REMEDY} Or make one with `castlink pose train`.")
     log.warning("Parsing bodies without the pretrained pose model, which is less accurate. %s", REMEDY)
     return None
-
-
-def _network(path: Path) -> Callable[[Floats], list[Floats]]:
-    from castlink.pose.tflite_network import TfliteNetwork  # ONNX takes a second to import.
-
-    return TfliteNetwork(path.read_bytes(), OUTPUTS)
 
 
 def _shows(body: Body, window: Floats) -> bool:
