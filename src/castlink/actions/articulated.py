@@ -6,14 +6,12 @@ A verb is used only if a classifier that never saw a bag tells it from other ver
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
-from scipy.stats import mannwhitneyu
-from sklearn.linear_model import LogisticRegression
 
 from castlink.actions.action import Action, Sighting, TrackId
 from castlink.span import Span
@@ -106,6 +104,8 @@ def _bags(take: Take, first_row: int) -> Iterator[_Bag]:
 
 
 def _learn(lemma: str, bags: dict[str, list[_Bag]], features: Floats) -> _Learnt:
+    from scipy.stats import mannwhitneyu  # Slow to import, and of no use where no verb is frequent.
+
     own, rng = [bag.rows for bag in bags[lemma]], np.random.default_rng(0)
     is_outside = np.ones(len(features), bool)
     is_outside[np.concatenate(own)] = False
@@ -124,7 +124,7 @@ def _learn(lemma: str, bags: dict[str, list[_Bag]], features: Floats) -> _Learnt
     tests = [(mannwhitneyu(peaks, rival, alternative="greater"), len(peaks) * len(rival)) for rival in rivals]
     skill = min(float(test.statistic / pairs) for test, pairs in tests)
     is_used = skill >= LEAST_SKILL and all(test.pvalue < SIGNIFICANCE for test, _ in tests)
-    scores = _fit(own, others, background, features)
+    scores = _fit(own, others, background, features)(features)
     least = float(np.quantile(scores[outside], RARE))
     return _Learnt(Verdict(lemma, len(own), skill, is_used), scores, max(float(np.median(peaks)), least), least)
 
@@ -136,21 +136,23 @@ def _held_out_scores(own: Sequence[Rows], others: Sequence[Rows], background: Ro
     for fold in range(N_FOLDS):
         seen, rivals = ([rows for rows in group if fold not in folds[rows]] for group in (own, others))
         if seen and len(behind := background[folds[background] != fold]):
-            scores[folds == fold] = _fit(seen, rivals, behind, features)[folds == fold]
+            scores[folds == fold] = _fit(seen, rivals, behind, features)(features[folds == fold])
     return scores
 
 
-def _fit(own: Sequence[Rows], others: Sequence[Rows], background: Rows, features: Floats) -> Floats:
-    """Every stretch's score. Against the verb's bags stand those of other verbs, and stretches from anywhere."""
+def _fit(own: Sequence[Rows], others: Sequence[Rows], background: Rows, features: Floats) -> Callable[[Floats], Floats]:
+    """What scores a stretch. Against the verb's bags stand those of other verbs, and stretches from anywhere."""
+    from sklearn.linear_model import LogisticRegression
+
     inputs = features[np.concatenate([*own, *others, background])]
-    labels = np.arange(len(inputs)) < sum(map(len, own))
-    classifier, scores = LogisticRegression(C=STRENGTH, warm_start=True, max_iter=300), np.zeros(len(features))
+    labels, ends = np.arange(len(inputs)) < sum(map(len, own)), np.cumsum([len(rows) for rows in (*own, *others)])
+    classifier, scores = LogisticRegression(C=STRENGTH, warm_start=True, max_iter=300), np.zeros(len(inputs))
     for _ in range(N_ROUNDS):
-        weights = [softmax(scores[rows]) for rows in own]
-        weights += [softmax(scores[rows]) * len(own) / len(others) for rows in others]
+        shares = [softmax(bag) for bag in np.split(scores, ends)[:-1]]
+        weights = shares[: len(own)] + [share * len(own) / len(others) for share in shares[len(own) :]]
         weights.append(np.full(len(background), len(own) / len(background)))
-        scores = classifier.fit(inputs, labels, np.concatenate(weights)).decision_function(features)
-    return scores
+        scores = classifier.fit(inputs, labels, np.concatenate(weights)).decision_function(inputs)
+    return classifier.decision_function
 
 
 def _centred(stretches: Sequence[Stretch], model: _Learnt, peak: int) -> Span:

@@ -12,16 +12,12 @@ import numpy as np
 from castlink.actions.action import Action, ObjectBox, Sighting
 from castlink.actions.grounding import DOWNWARDS, STEP, TRAVELS, UPWARDS, fitted
 from castlink.actions.objects import kinds_in
-from castlink.errors import InputError
-from castlink.media import open_media
-from castlink.progress import progress_bar
 from castlink.result import Result
 from castlink.span import Span
 from castlink.text.frames.vocabulary import words
-from castlink.video.container import picture_stream
-from castlink.video.decoding import Decoder
 from castlink.video.likeness import difference
-from castlink.video.picture import Display, Frame, Image, inside_bars
+from castlink.video.picture import Frame, Image, inside_bars
+from castlink.video.skimming import skim
 
 Detect = Callable[[Frame], list[ObjectBox]]
 
@@ -49,25 +45,15 @@ def look_at(video: Path, result: Result, actions: Sequence[Action], detect: Dete
     wanted = {second for action in actions if kinds_in(action) for second in _seconds(action)} if detect else set()
     whole, cuts = Span(result.shots[0].start, result.shots[-1].end), [shot.start for shot in result.shots]
     seen, counts = Seen(), np.zeros((len(cuts), LEVELS**3))
-    slot, last_shot, last = -1, -1, np.zeros(0)
-    with open_media(video) as container, progress_bar("Looking at the pictures", whole.duration) as bar:
-        if not (stream := picture_stream(container)):
-            raise InputError(video, "this file has no picture")
-        decoder = Decoder(container, stream)
-        decoder.skipping = True
-        display = Display(decoder.pixel_aspect)
-        for decoded in decoder.decode(whole):
-            if int(decoded.time * RATE) == slot:
-                continue
-            slot, second = int(decoded.time * RATE), int(decoded.time)
-            shot, thumbnail = max(bisect_right(cuts, decoded.time) - 1, 0), display.thumbnail(decoded.frame)
-            counts[shot] += _colours(thumbnail)
-            if shot == last_shot:
-                seen.motion.append((decoded.time, difference(last, thumbnail)))
-            last_shot, last = shot, thumbnail
-            if detect and second in wanted and second not in seen.things:
-                seen.things[second] = detect(Frame(decoded.time, display.picture(decoded.frame)))
-            bar.update(min(decoded.time - whole.start, whole.duration) - bar.n)
+    last_shot, last = -1, np.zeros(0)
+    for decoded, display in skim(video, whole, RATE, "Looking at the pictures"):
+        shot, thumbnail = max(bisect_right(cuts, decoded.time) - 1, 0), display.thumbnail(decoded.frame)
+        counts[shot] += _colours(thumbnail)
+        if shot == last_shot:
+            seen.motion.append((decoded.time, difference(last, thumbnail)))
+        last_shot, last, second = shot, thumbnail, int(decoded.time)
+        if detect and second in wanted and second not in seen.things:
+            seen.things[second] = detect(Frame(decoded.time, display.picture(decoded.frame)))
     seen.looks = list(map(tuple, (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(4).tolist()))
     return seen
 

@@ -32,9 +32,7 @@ def train(
 ) -> None:
     """Train a body parser on pictures marked with sticks."""
     from castlink import pose
-    from castlink.pose.sticks import read_sticks
 
-    read_sticks(folder)  # refuses bad labels before the learners are imported
     model = pose.train(folder, out=output, effort=effort, pretrained=pretrained, models=models)
     typer.echo(f"Wrote {output}, trained on {model.n_people} people", err=True)
 
@@ -75,11 +73,14 @@ def evaluate(
     from dataclasses import asdict
 
     from castlink.evaluate.pose import score_poses
+    from castlink.pose.prediction import predict
     from castlink.pose.sticks import STICKS_FILE, read_sticks
 
     if not (marked := [person for person in read_sticks(folder) if person.split == "test"]):
         raise InputError(folder / STICKS_FILE, 'no row has "test" in a column "split"')
-    scores = score_poses(marked, _parser(model, models, pretrained, local))
+    images = list(dict.fromkeys(person.image for person in marked))
+    found = dict(zip(images, predict(_parser(model, models, pretrained, local), images), strict=True))
+    scores = score_poses(marked, found.__getitem__)
     shares = {"detected": scores.detected, "loose PCP": scores.loose, "strict PCP": scores.strict, **scores.parts}
     typer.echo(json.dumps(asdict(scores)) if as_json else "\n".join(f"{k:16}{v:7.1%}" for k, v in shares.items()))
 
@@ -92,12 +93,11 @@ def tracks(
     models: ModelsOption = None,
 ) -> None:
     """Parse and smooth the body under each named face track, into OUT/poses.json."""
-    folders = _checked(results)
-
+    from castlink.actions import result_folders
     from castlink.pipeline.posing import track_poses
     from castlink.result import POSES_FILE
 
-    parser = _parser(model, models, pretrained)
+    folders, parser = result_folders(results), _parser(model, models, pretrained)
     for folder in folders:
         found = track_poses(folder, parser)
         count = sum(len(track.times) for track in found)
@@ -107,8 +107,6 @@ def tracks(
 @app.command()
 def actions(results: ResultsArgument) -> None:
     """Learn the frequent verbs from the tracks' poses, to sharpen their windows and find them where no script does."""
-    _checked(results)
-
     from castlink.actions.articulated import FEWEST
     from castlink.pipeline.posing import learn_verbs
 
@@ -121,17 +119,6 @@ def actions(results: ResultsArgument) -> None:
     for folder, seen in sightings.items():
         untold = sum(sighting.key is None for sighting in seen)
         typer.echo(f"{folder}: {len(seen) - untold} windows sharpened, {untold} unscripted actions found", err=True)
-
-
-def _checked(results: list[Path]) -> list[Path]:
-    """The results' folders. A bad one is refused before the slow imports."""
-    from castlink.actions import result_folders
-    from castlink.result import load
-
-    folders = list(result_folders(results))
-    for folder in folders:
-        load(folder)
-    return folders
 
 
 def _parser(model: str, models: Path | None, pretrained: bool, local: bool = True) -> "Parser":

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from castlink.pose.body import PARTS, Body, Floats, joints_of_sticks
 from castlink.pose.sticks import Marked
 from castlink.pose.window import window_of
-from castlink.progress import progress_bar
 
 TOLERANCE = 0.5  # of the true stick's length
 DETECTED = 0.5  # intersection over union
@@ -32,18 +31,16 @@ class PoseScores:
 def score_poses(marked: Sequence[Marked], find: Callable[[Path], Sequence[Body]]) -> PoseScores:
     """A marked person is matched by head and shoulders alone, never by how well the arms came out."""
     errors, counts = [], []
-    with progress_bar("Parsing bodies", len(marked)) as bar:
-        for image, group in groupby(marked, lambda person: person.image):
-            found = list(find(image))
-            counts.append(len(found))
-            for person in group:
-                true = joints_of_sticks(person.sticks)
-                overlaps = [_overlap(true, body.joints) for body in found]
-                if max(overlaps, default=0) > DETECTED:
-                    errors.append(stick_errors(found.pop(int(np.argmax(overlaps))).sticks, person.sticks))
-                else:
-                    errors.append(np.full((len(PARTS), 2, 2), np.inf))
-                bar.update()
+    for image, group in groupby(marked, lambda person: person.image):
+        found = list(find(image))
+        counts.append(len(found))
+        for person in group:
+            true = joints_of_sticks(person.sticks)
+            overlaps = [_overlap(true, body.joints) for body in found]
+            if max(overlaps, default=0) > DETECTED:
+                errors.append(stick_errors(found.pop(int(np.argmax(overlaps))).sticks, person.sticks))
+            else:
+                errors.append(np.full((len(PARTS), 2, 2), np.inf))
     table = np.array(errors)
     loose, strict = ((ends.min(axis=2) <= TOLERANCE) for ends in (table.mean(axis=3), table.max(axis=3)))
     parts = dict(zip(PARTS, loose.mean(axis=0).tolist(), strict=True))

@@ -2,22 +2,20 @@
 
 import logging
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from castlink import video
 from castlink.errors import InputError
 from castlink.files import check_file
 from castlink.footage import Track
-from castlink.hardware import cores
 from castlink.pipeline.cache import code_digest, digest, fingerprint, read_entry, write_entry
 from castlink.pipeline.folder import CACHE_FOLDER
 from castlink.progress import progress_bar
+from castlink.threads import in_threads
 
 log = logging.getLogger(__name__)
 
 STILLS_FILE = Path(CACHE_FOLDER, "stills.msgpack")
-MOST_THREADS = 4  # each holds a whole picture
 
 
 def find_faces(pictures: Sequence[Path], models: video.FaceModels, out: Path | None) -> dict[Path, list[Track]]:
@@ -34,17 +32,13 @@ def find_faces(pictures: Sequence[Path], models: video.FaceModels, out: Path | N
         return kept[key]
 
     faces = {}
-    pool = ThreadPoolExecutor(min(cores(), MOST_THREADS))
-    try:
-        with progress_bar("Finding faces", len(pictures)) as bar:
-            for picture, found in zip(pictures, pool.map(look, pictures), strict=True):
-                if isinstance(found, InputError):
-                    log.warning("This picture was left out: %s: %s.", picture.name, found.cause)
-                else:
-                    faces[picture] = found
-                bar.update()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with progress_bar("Finding faces", len(pictures)) as bar:
+        for picture, found in zip(pictures, in_threads(look, pictures), strict=True):
+            if isinstance(found, InputError):
+                log.warning("This picture was left out: %s: %s.", picture.name, found.cause)
+            else:
+                faces[picture] = found
+            bar.update()
     if out and kept.keys() != earlier.keys():
         write_entry(out / STILLS_FILE, kept)
     return faces

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from castlink.corrections import CORRECTIONS_FILE
 from castlink.errors import InputError
-from castlink.files import SCRATCH_PREFIX, check_spelling, remove_scratches
+from castlink.files import SCRATCH_PREFIX, check_file, check_spelling, remove_scratches
 from castlink.gallery import GALLERY_FILE
-from castlink.result import ACTIONS_FILE, PAGE_FILE, RESULT_FILE, SERIES_FILE
+from castlink.result import ACTIONS_FILE, PAGE_FILE, RESULT_FILE, SERIES_FILE, Result, load
 
 CACHE_FOLDER = "cache"
 PORTRAITS_FOLDER = "portraits"
@@ -50,6 +50,14 @@ def writing_to(out: Path, wait: float = 0.0) -> Iterator[None]:
     with lock:
         _clear_up(out)
         yield
+
+
+@contextmanager
+def holding_result(out: Path) -> Iterator[Result]:
+    """The result in a folder, which is held as by `writing_to`. Nothing is written to a folder that has none."""
+    check_file(out / RESULT_FILE)
+    with writing_to(out):
+        yield load(out)
 
 
 def _clear_up(out: Path) -> None:

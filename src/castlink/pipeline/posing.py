@@ -8,7 +8,7 @@ from castlink.actions.clips import video_of
 from castlink.actions.folders import Folders
 from castlink.actions.sightings import footage_stamp
 from castlink.files import StrPath
-from castlink.pipeline.folder import writing_to
+from castlink.pipeline.folder import holding_result
 from castlink.pose.following import follow
 from castlink.pose.movement import stretches
 from castlink.pose.parser import Parser
@@ -22,9 +22,7 @@ OBSERVER = "pose"
 def track_poses(folder: StrPath, parser: Parser) -> list[PoseTrack]:
     """Write a result's `poses.json`. Tracks that this parser has done before are only named afresh."""
     folder = Path(folder)
-    load(folder)  # refuses a folder that holds no result, before anything is written to it
-    with writing_to(folder):
-        result = load(folder)
+    with holding_result(folder) as result:
         earlier = stored_poses(folder, result)
         done = {track.id: track for track in earlier.tracks} if earlier and earlier.parser == parser.name else {}
         if missing := [face for face in result.tracks if face.id not in done]:
@@ -39,9 +37,9 @@ def learn_verbs(results: Folders) -> tuple[list[Verdict], dict[Path, list[Sighti
     folders = result_folders(results)
     verdicts, sightings = learn_actions([_take(folder) for folder in folders])
     for folder, seen in zip(folders, sightings, strict=True):
-        with writing_to(folder):
+        with holding_result(folder) as result:
             record_sightings(folder, OBSERVER, seen)
-            write_page(load(folder), folder)
+            write_page(result, folder)
     return verdicts, dict(zip(folders, sightings, strict=True))
 
 

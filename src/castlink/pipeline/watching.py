@@ -11,8 +11,7 @@ from castlink.actions.pictures import Detect, look_at, sightings_of
 from castlink.errors import CastlinkError, InputError
 from castlink.files import StrPath
 from castlink.models import Models
-from castlink.pipeline.folder import writing_to
-from castlink.result import load
+from castlink.pipeline.folder import holding_result
 from castlink.web.page import write_page
 
 OBSERVER = "pictures"
@@ -26,9 +25,8 @@ def watch(folder: StrPath, *, objects: bool | None = None, models: StrPath | Non
     Objects are looked for if the detector can be had; with `objects`, it is an error if it cannot.
     """
     folder, source = Path(folder), Models.at(models)
-    load(folder)  # refuses a folder that holds no result, before anything is written to it
-    with writing_to(folder):
-        result, actions = load(folder), read_actions(folder, observed=False)
+    with holding_result(folder) as result:
+        actions = read_actions(folder, observed=False)
         video = video_of(result, folder)
         if not result.shots:
             raise InputError(folder, "this result has no shots, as it was made from --tracks or from sound")

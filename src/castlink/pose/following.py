@@ -6,19 +6,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from castlink.errors import InputError
-from castlink.media import open_media
 from castlink.pose.body import Body, Floats
 from castlink.pose.parser import Parser
 from castlink.pose.smoothing import smoothed
 from castlink.pose.tracks import PoseTrack
 from castlink.pose.window import Picture, window_of, window_of_face
-from castlink.progress import progress_bar
 from castlink.result import NamedTrack
 from castlink.span import Span
-from castlink.video.container import picture_stream
-from castlink.video.decoding import Decoder
-from castlink.video.picture import Display, Frame, shrink
+from castlink.threads import in_threads
+from castlink.video.picture import Frame, shrink
+from castlink.video.skimming import skim
 
 RATE = 6  # frames a second
 PAN_SIZE = (96, 64)
@@ -27,34 +24,29 @@ PAN_CLARITY = 0.3  # a weaker peak of correlation is a cut, or many things movin
 
 def follow(video: Path, faces: Sequence[NamedTrack], parser: Parser) -> list[PoseTrack]:
     """One for each face. A track that falls between two sampled frames has no poses."""
-    if not faces:
-        return []
     spans = np.array([(face.start, face.end) for face in faces])
+    paths = [(np.array(face.times), np.transpose(face.boxes)) for face in faces]
+
+    def parse(frame: Frame) -> tuple[Frame, dict[int, Body]]:
+        picture, bodies = Picture(frame.rgb), {}
+        for number in np.flatnonzero((spans[:, 0] <= frame.time) & (frame.time <= spans[:, 1])).tolist():
+            times, sides = paths[number]
+            box = np.array([np.interp(frame.time, times, side) for side in sides])
+            bodies[number] = parser.at(picture, window_of_face(box * np.tile(frame.rgb.shape[1::-1], 2)))
+        return frame, bodies
+
     samples: list[list[tuple[float, Body, Floats]]] = [[] for _ in faces]
     size, last = np.ones(2), None
-    for frame in _sampled(video, Span(spans.min(), spans.max() + 1 / RATE)):
-        size = np.array(frame.rgb.shape[1::-1], float)
-        pan, picture = _pan(last, frame), Picture(frame.rgb)
-        for number in np.flatnonzero((spans[:, 0] <= frame.time) & (frame.time <= spans[:, 1])).tolist():
-            face = faces[number]
-            box = np.array([np.interp(frame.time, face.times, side) for side in np.transpose(face.boxes)])
-            samples[number].append((frame.time, parser.at(picture, window_of_face(box * np.tile(size, 2))), pan))
-        last = frame
+    for frame, bodies in in_threads(parse, _frames(video, Span(spans.min(), spans.max() + 1 / RATE))):
+        size, pan, last = np.array(frame.rgb.shape[1::-1]), _pan(last, frame), frame
+        for number, body in bodies.items():
+            samples[number].append((frame.time, body, pan))
     return [_track(face, seen, size) for face, seen in zip(faces, samples, strict=True)]
 
 
-def _sampled(video: Path, span: Span) -> Iterator[Frame]:
-    with open_media(video) as container, progress_bar("Parsing bodies", span.duration) as bar:
-        if not (stream := picture_stream(container)):
-            raise InputError(video, "this file has no picture")
-        decoder = Decoder(container, stream)
-        decoder.skipping = True
-        display, due = Display(decoder.pixel_aspect), span.start
-        for decoded in decoder.decode(span):
-            if decoded.time > due - 0.25 / RATE:
-                due = max(due, decoded.time - 0.25 / RATE) + 1 / RATE
-                yield Frame(decoded.time, display.picture(decoded.frame))
-                bar.update(decoded.time - span.start - bar.n)
+def _frames(video: Path, span: Span) -> Iterator[Frame]:
+    for decoded, display in skim(video, span, RATE, "Parsing bodies"):
+        yield Frame(decoded.time, display.picture(decoded.frame))
 
 
 def _pan(before: Frame | None, after: Frame) -> Floats:

@@ -2,22 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
-from threadpoolctl import threadpool_limits
 
 from castlink.errors import InputError
 from castlink.files import PICTURE_SUFFIXES, StrPath, check_file, files_under, write_file
-from castlink.hardware import cores
 from castlink.pose.body import Body
 from castlink.pose.drawing import draw
 from castlink.pose.parser import Parser
 from castlink.progress import progress_bar
+from castlink.threads import in_threads
 from castlink.video.analysis import read_picture
-
-MOST_THREADS = 4  # More would only wait for the interpreter.
 
 
 def image_files(paths: Sequence[StrPath]) -> list[str]:
@@ -31,12 +27,10 @@ def image_files(paths: Sequence[StrPath]) -> list[str]:
             images += found
         else:
             raise InputError(path, "there is no picture in this folder")
-    for image in images[:1]:
-        read_picture(image)  # The wrong kind of file shows before the models take their seconds to load.
     return images
 
 
-def predict(parser: Parser, images: Sequence[str], drawings: Path | None = None) -> list[list[Body]]:
+def predict(parser: Parser, images: Sequence[StrPath], drawings: Path | None = None) -> list[list[Body]]:
     """The people in each image. With `drawings`, each image is also written to that folder with its sticks."""
     targets = _targets(images, drawings) if drawings else []
 
@@ -47,15 +41,14 @@ def predict(parser: Parser, images: Sequence[str], drawings: Path | None = None)
         return people
 
     found = []
-    threads = ThreadPoolExecutor(min(cores(), MOST_THREADS))
-    with threadpool_limits(1), threads, progress_bar("Parsing bodies", len(images)) as bar:
-        for people in threads.map(parse, range(len(images))):
+    with progress_bar("Parsing bodies", len(images)) as bar:
+        for people in in_threads(parse, range(len(images))):
             found.append(people)
             bar.update()
     return found
 
 
-def _targets(images: Sequence[str], folder: Path) -> list[Path]:
+def _targets(images: Sequence[StrPath], folder: Path) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise InputError(folder, "this is a file, but the drawings need a folder")
     targets, times, inputs = [], Counter[str](), {Path(image).resolve() for image in images}
