@@ -19,9 +19,9 @@ from castlink.corrections import read_corrections
 from castlink.errors import CastlinkError
 from castlink.pipeline.material import Material
 from castlink.pipeline.review import Review
-from castlink.web.desk import Desk
-from castlink.web.proxy import Proxy
-from castlink.web.server import create_server, listen
+from castlink.server.app import create_server, listen
+from castlink.server.desk import Desk
+from castlink.server.proxy import Proxy
 
 SPEECHES = [
     ("ADA", "Is the wheel turning this morning?"),

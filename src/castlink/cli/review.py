@@ -23,8 +23,8 @@ def review(
     folder = folder.parent if folder.is_file() else folder
     load(folder)  # refuses a folder that holds no result, before the solver and the server are imported
 
-    from castlink.web.desk import Desk
-    from castlink.web.server import LOOPBACK, create_server, listen
+    from castlink.server.app import LOOPBACK, create_server, listen
+    from castlink.server.desk import Desk
 
     with listen(port) as listener:
         server = create_server(Desk(folder))

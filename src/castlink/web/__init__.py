@@ -1,1 +1,1 @@
-"""A result's page, and the server that makes it editable."""
+"""The pages: templates, styles and scripts, and what they are told of a result."""

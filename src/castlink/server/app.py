@@ -1,4 +1,4 @@
-"""The review server: the result's page with editing, for this machine alone."""
+"""The review server's routes, and its socket, which is for this machine alone."""
 
 import logging
 import socket
@@ -16,11 +16,11 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Route
 
 from castlink.errors import CastlinkError
-from castlink.web.desk import Desk, OutdatedError
-from castlink.web.edits import EditRequest
-from castlink.web.guard import OwnPageOnly
+from castlink.server.desk import Desk, OutdatedError
+from castlink.server.edits import EditRequest
+from castlink.server.guard import OwnPageOnly
+from castlink.server.proxy import ProxyKind
 from castlink.web.page import render
-from castlink.web.proxy import ProxyKind
 
 log = logging.getLogger(__name__)
 

@@ -11,10 +11,10 @@ from castlink.files import PICTURE_SUFFIXES
 from castlink.pipeline.folder import writing_to
 from castlink.pipeline.review import WAIT, Review
 from castlink.result import RESULT_FILE
+from castlink.server.edits import EditRequest, apply
+from castlink.server.proxy import Proxy, ProxyKind
 from castlink.video import probe
-from castlink.web.edits import EditRequest, apply
 from castlink.web.page import write_page
-from castlink.web.proxy import Proxy, ProxyKind
 from castlink.web.view import view
 
 QUESTIONS = 60

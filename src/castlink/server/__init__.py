@@ -1,0 +1,1 @@
+"""The review server, which makes a result's page editable."""
