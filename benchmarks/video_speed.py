@@ -36,10 +36,14 @@ def filtered(filters, folder, seconds=60):
     )
 
 
+def copies_in(minutes):
+    return max(round(float(minutes) * 60 / CLIP_SECONDS), 1)
+
+
 def looped(source, minutes, folder):
     """The video played over and over, with subtitles to match."""
     video, subtitles = folder / f"{minutes}.mp4", folder / f"{minutes}.srt"
-    copies = round(float(minutes) * 60 / CLIP_SECONDS)
+    copies = copies_in(minutes)
     loop = ["-stream_loop", str(copies - 1), "-i", source, "-c", "copy", video]
     subprocess.run(["ffmpeg", "-v", "error", "-y", *loop], check=True)
     cues = pysubs2.SSAFile()
@@ -57,10 +61,12 @@ def whole_job(video, subtitles):
         return measure("castlink name", [sys.executable, "-m", "castlink", "name", *inputs, "-o", out])
 
 
+def decoding(video):
+    return measure("ffmpeg, decoding only", ["ffmpeg", "-v", "error", "-i", video, "-f", "null", "-"])
+
+
 def against_ffmpeg(video, subtitles):
-    ours = whole_job(video, subtitles)
-    decoding = measure("ffmpeg, decoding only", ["ffmpeg", "-v", "error", "-i", video, "-f", "null", "-"])
-    print(f"{ours / decoding:.2f} of ffmpeg's time")
+    print(f"{whole_job(video, subtitles) / decoding(video):.2f} of ffmpeg's time")
 
 
 def episode(folder):
@@ -90,7 +96,11 @@ def frames(_folder):
 
 
 def film(folder, minutes=120):
-    against_ffmpeg(*looped(filtered("scale=1920:1080", folder), minutes, folder))
+    """ffmpeg decodes a twentieth of it, before and after, since every copy takes it as long."""
+    source = filtered("scale=1920:1080", folder)
+    part, _ = looped(source, float(minutes) / 20, folder)
+    before, ours, after = decoding(part), whole_job(*looped(source, minutes, folder)), decoding(part)
+    print(f"{ours / ((before + after) / 2 * copies_in(minutes) / copies_in(float(minutes) / 20)):.2f} of ffmpeg's time")
 
 
 def four_k(folder):
