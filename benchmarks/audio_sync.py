@@ -1,6 +1,7 @@
 """Subtitles put out of step and brought back, against ffsubsync (with its splits on) if it is on the PATH.
 
 The clips are real. The programmes are simulated: an episode's real cue times, filled with read speech.
+With --picture, the episodes' real tracks stand in for sound. With --speed, whole processes are timed.
 """
 
 import logging
@@ -22,6 +23,7 @@ from castlink.audio import find_speech, synchronise
 from castlink.audio.decode import SAMPLE_RATE, read_samples
 from castlink.audio.fit import speaking_time
 from castlink.dialogue import Cue
+from castlink.pipeline.tracks_file import read_tracks
 from castlink.text.subtitles import read_subtitles
 
 PAL = 25 / (24000 / 1001)
@@ -159,6 +161,13 @@ def compare(name, sound, cues, folder):
         print(f"{name:24}{tool:10}" + "".join(f"{share_in_place(found, cues):11.1%}" for found in results), flush=True)
 
 
+def by_picture(episode):
+    footage = read_tracks(DATA / "episodes" / episode / "tracks.jsonl.gz")
+    cues = read_subtitles(DATA / "episodes" / episode / "subtitles.srt")
+    shares = (share_in_place(synchronise(retimed(cues, fault), footage), cues) for fault in FAULTS.values())
+    print(f"{episode:34}" + "".join(f"{share:11.1%}" for share in shares), flush=True)
+
+
 def compare_speed(folder):
     """Whole processes, imports included, on five minutes of AAC."""
     video, (_, cues) = folder / "five.mp4", loop("friends-phone", 10, folder / "sound.wav")
@@ -185,6 +194,10 @@ def main():
             compare_speed(folder)
             return
         print(f"{f'Cues within {TOLERANCE} s':34}" + "".join(f"{fault:>11}" for fault in FAULTS))
+        if "--picture" in sys.argv:
+            for episode in (*DEVELOPMENT_EPISODES, *HELD_OUT_EPISODES):
+                by_picture(episode)
+            return
         for name, times in (("friends-phone", 10), ("angel-one", 5)):
             compare(name, *clip(name), folder)
             compare(f"{name} × {times}", *loop(name, times, folder / "sound.wav"), folder)

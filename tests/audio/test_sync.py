@@ -1,10 +1,15 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+import pysubs2
 import pytest
+from sample_episode import make_episode
 
+import castlink
 from castlink.audio import find_speech, synchronise
 from castlink.dialogue import Cue
+from castlink.footage import Footage, Track
 from castlink.sound import SPEECH_RATE, Speech
 from castlink.text.subtitles import read_subtitles
 
@@ -100,3 +105,46 @@ def test_a_real_clip_with_cues_back_to_back(data, fault):
     cues = read_subtitles(folder / "subtitles.srt")
     found = synchronise(retimed(cues, **fault), find_speech(folder / "video.mp4"))
     assert starts(found) == pytest.approx(starts(cues), abs=0.3)
+
+
+def silent_film(seed, count=250):
+    """Cues, and a face in each shot. Half of the shots end with a line, and half of the faces are the speaker's."""
+    rng = np.random.default_rng(seed)
+    cues, speech = programme(seed, count)
+    cuts = [0, *(cue.end + rng.normal(0.05, 0.05) - rng.choice([0, rng.uniform(0, 0.7)]) for cue in cues)]
+    tracks = []
+    for start, end in pairwise(cuts):
+        if len(times := np.arange(start, end, 0.25)):
+            mouth = rng.random(len(times)) + rng.integers(2) * np.interp(times, speech.times, speech.probability)
+            tracks.append(Track(len(tracks), times, np.zeros((len(times), 4)), np.ones(2, np.float32), mouth))
+    return cues, Footage(tuple(tracks))
+
+
+@pytest.mark.parametrize("fault", [{"offset": -4}, {"scale": PAL, "offset": 4, "jumps": [(120, 30)]}], ids=str)
+def test_mouths_and_cuts_stand_in_for_the_sound(fault, caplog):
+    cues, footage = silent_film(11)
+    errors = np.subtract(starts(synchronise(retimed(cues, **fault), footage)), starts(cues))
+    assert np.mean(abs(errors) < 0.3) > 0.97
+    assert "out of step with the picture" in caplog.text
+
+
+@pytest.mark.parametrize("seed", [12, 13])
+def test_a_picture_moves_neither_its_own_cues_nor_another_programmes(seed):
+    cues = programme(12, 250)[0]
+    assert synchronise(cues, silent_film(seed)[1]) == cues
+
+
+def test_a_tracks_file_brings_late_subtitles_into_step(tmp_path):
+    episode = make_episode(tmp_path, scenes=12)
+    late = pysubs2.load(episode.files["subtitles"])
+    late.shift(s=6)
+    late.save(episode.files["subtitles"])
+    assert castlink.name(**episode.files, out=tmp_path / "out").lines[0].start == pytest.approx(4, abs=0.5)
+    assert castlink.name(**episode.files, sync=False).lines[0].start == 10
+
+
+def test_many_jumps_are_told_in_brief(caplog):
+    cues, speech = programme(14, 200)
+    synchronise(retimed(cues, jumps=[(first, 5) for first in range(20, 200, 20)]), speech)
+    assert "times more" in caplog.text
+    assert caplog.text.count("moved by") < 6

@@ -1,31 +1,25 @@
-"""How well a cue fits the speech at each of many offsets, as a log likelihood ratio against chance.
-
-A cue fits where speech begins as it appears, lasts about as long as its words take, and rests in the gaps beside it.
-"""
+"""How well a cue fits a recording at each of many offsets, as a log likelihood ratio against chance."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from castlink.dialogue import Cue
-from castlink.sound import SPEECH_RATE, Speech
+from castlink.sound import SPEECH_RATE
+from castlink.span import Span
 
 LEAD = 0.14  # seconds by which a cue appears before its first word
 LETTERS_A_SECOND = 15
 LONGEST_CUE = 15.0  # seconds that are listened to
 LONGEST_QUIET = 1.5  # seconds of a gap between cues that are expected to be quiet
-SLACK = 0.3  # seconds added to both lengths of speech before they are compared, which forgives short cues
-ONSET_WEIGHT, SHORTFALL_WEIGHT, EXCESS_WEIGHT, QUIET_WEIGHT = 1.8, 3.5, 1.5, 2.0
-ONSET_FRAMES = (7, 15)  # compared on either side of the first word
-JITTER_FRAMES = 2
-PEAK_FRAMES = 37  # Loudness counts against the peak within about three syllables either way.
-PRESENCE = ((-25.0, -5.0), (0.0, 1.0))  # decibels below that peak, and how far a frame then counts
 MISFIT = 0.15  # the share of cues that fit no better than chance: songs, signs, whispers
-OUTSIDE = -1.4  # for a cue that falls before or after the sound
 NEIGHBOURHOOD = 40.0  # seconds over which chance is measured
+LEAST_REACH, REACH = 60.0, 1200.0  # seconds of offset searched either way
+MOST_OFFSETS = 12_000  # In long files, the search takes coarser steps.
 UNSPOKEN = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|♪[^♪]*♪?|[\W_]")
 FIRST_WIDE = "\u2e80"  # From here on, a character stands for a syllable or so.
 MARGIN = round((LONGEST_CUE + LONGEST_QUIET) * SPEECH_RATE) + 2
@@ -38,52 +32,91 @@ def speaking_time(cue: Cue) -> float:
     return sum(1 if letter < FIRST_WIDE else 2.5 for letter in UNSPOKEN.sub("", cue.text)) / LETTERS_A_SECOND
 
 
-class Fit:
-    """Spoken cues, in order, against speech, at offsets from `-reach` to `reach` steps of `step` frames."""
+@dataclass(frozen=True, slots=True)
+class Placing:
+    """A cue at `count` places, a step apart."""
 
-    def __init__(self, cues: Sequence[Cue], speech: Speech, step: int, reach: int) -> None:
-        self.offsets = np.arange(-reach, reach + 1) * step / SPEECH_RATE
+    onset: int  # the frame of its first word, at the first place
+    count: int
+    duration: float
+    before: float  # seconds that should be quiet
+    after: float
+
+
+class Signal:
+    """A value for each frame, laid out so that a cue's values at all its places are one contiguous slice."""
+
+    def __init__(self, values: NDArray[np.floating], step: int, *, summed: bool = False) -> None:
+        """If `summed`, it holds the integral over time, which makes that of any stretch one subtraction."""
+        values = np.pad(values, MARGIN)
+        values = np.cumsum(values, dtype=float) / SPEECH_RATE if summed else values
+        self._phases = [values[phase::step].astype(np.float32) for phase in range(step)]
+
+    def at(self, placing: Placing, time: float) -> Scores:
+        """The values `time` seconds after the cue appears."""
+        index, phase = divmod(MARGIN + placing.onset + round((time - LEAD) * SPEECH_RATE), len(self._phases))
+        return self._phases[phase][index : index + placing.count]
+
+    def within_and_beside(self, placing: Placing) -> tuple[Scores, Scores]:
+        """A summed signal's integral over the cue, and over the quiet on both sides."""
+        within = self.at(placing, placing.duration) - self.at(placing, 0)
+        return within, self.at(placing, placing.duration + placing.after) - self.at(placing, -placing.before) - within
+
+
+def blurred(odds: NDArray[np.floating], jitter: float) -> NDArray[np.float64]:
+    """The log of the mean odds within about `jitter` frames of each frame."""
+    radius = round(3 * jitter)
+    bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / jitter) ** 2)
+    return np.log(np.convolve(odds, bell / bell.sum())[radius:-radius])
+
+
+class Fit(ABC):
+    """Spoken cues, in order, against the `recorded` time, which is counted in frames at `SPEECH_RATE`."""
+
+    source: str  # what the cues are compared with, in words
+    in_step: float  # seconds by which subtitlers' habits differ
+    trust: float  # for each cue left where it is, so that a slightly better fit never adds up to a reason to move
+    clear: float  # a mean score that drifting cues do not reach
+    unrecorded: float  # the score of a cue that falls before or after the recording
+    drowned: float  # the score of each cue in a run that cannot be made out
+
+    def __init__(self, cues: Sequence[Cue], recorded: Span) -> None:
+        # Adverts take up to a third of a broadcast, and an excerpt may come from anywhere in the subtitles.
+        reach = min(max(recorded.end / 3, abs(cues[-1].start - recorded.end)) + LEAST_REACH, REACH) * SPEECH_RATE
+        self._step = int(np.ceil(2 * reach / MOST_OFFSETS))
+        self._reach, self._recorded = int(reach / self._step), recorded
+        self._length = round(recorded.duration * SPEECH_RATE)
+        self.offsets = np.arange(-self._reach, self._reach + 1) * self._step / SPEECH_RATE
         self.starts = np.array([cue.start for cue in cues])
-        ends = np.array([cue.end for cue in cues])
-        self._durations = np.minimum(ends - self.starts, LONGEST_CUE)
+        self._durations = np.minimum(np.array([cue.end for cue in cues]) - self.starts, LONGEST_CUE)
         self.gaps = self.starts - np.r_[-np.inf, np.maximum.accumulate(self.starts + self._durations)[:-1]]  # before
-        self._spoken = np.array([speaking_time(cue) for cue in cues])
-        self._speech, self._step, self._reach = speech, step, reach
-        # When the sound is an excerpt, most cues must fall outside it, and crowding more in is no gain.
-        self.outside = OUTSIDE * min(1.0, len(speech) / SPEECH_RATE / self._durations.sum())
-        # A running sum makes the seconds of speech in any stretch one subtraction.
-        self._said = _Strided(np.cumsum(np.pad(speech.probability, MARGIN), dtype=float) / SPEECH_RATE, step)
-        self._onsets = _Strided(_onsets(speech, max(JITTER_FRAMES, step / 2)), step)
+        # When the recording is an excerpt, most cues must fall outside it, and crowding more in is no gain.
+        self.outside = self.unrecorded * min(1.0, recorded.duration / self._durations.sum())
 
-    def is_heard(self) -> NDArray[np.bool_]:
-        """Whether each cue begins within the sound, as it stands."""
-        return (self.starts + LEAD >= self._speech.start) & (self.starts + LEAD < self._speech.end)
+    def is_recorded(self) -> NDArray[np.bool_]:
+        """Whether each cue begins within the recording, as it stands."""
+        return (self.starts + LEAD >= self._recorded.start) & (self.starts + LEAD < self._recorded.end)
 
     def scores(self, scale: float) -> Iterator[Scores]:
         """For each cue, with its times multiplied by `scale`, a score at each offset."""
         for cue, start in enumerate(self.starts.tolist()):
-            onset = round((start * scale + LEAD - self._speech.start) * SPEECH_RATE)
+            onset = round((start * scale + LEAD - self._recorded.start) * SPEECH_RATE)
             first = max(-(onset // self._step), -self._reach)
-            last = min((len(self._speech) - 1 - onset) // self._step, self._reach)
+            last = min((self._length - 1 - onset) // self._step, self._reach)
             scores = np.full(len(self.offsets), self.outside, np.float32)
             if first <= last:
-                match = self._match(cue, scale, onset + first * self._step, last - first + 1)
-                scores[self._reach + first : self._reach + last + 1] = self._against_chance(np.exp(match))
+                duration = min(float(self._durations[cue]) * scale, LONGEST_CUE)
+                gaps = [*self.gaps[cue : cue + 2].tolist(), np.inf]
+                before, after = (min(max(gap, 0.0), LONGEST_QUIET) for gap in gaps[:2])
+                placing = Placing(onset + first * self._step, last - first + 1, duration, before, after)
+                scores[self._reach + first : self._reach + last + 1] = self._against_chance(
+                    np.exp(self._match(cue, placing))
+                )
             yield scores
 
-    def _match(self, cue: int, scale: float, onset: int, count: int) -> Scores:
-        def said_by(time: float) -> Scores:
-            return self._said.take(MARGIN + onset + round((time - LEAD) * SPEECH_RATE), count)
-
-        duration = min(float(self._durations[cue]) * scale, LONGEST_CUE)
-        gaps = [*self.gaps[cue : cue + 2].tolist(), np.inf]
-        before, after = (min(max(gap, 0.0), LONGEST_QUIET) for gap in gaps[:2])
-        within = said_by(duration) - said_by(0)
-        beside = said_by(duration + after) - said_by(-before) - within
-        excess = np.log((within + SLACK) / (min(float(self._spoken[cue]), duration) + SLACK))
-        mismatch = np.maximum(EXCESS_WEIGHT * excess, -SHORTFALL_WEIGHT * excess)
-        mismatch += QUIET_WEIGHT / LONGEST_QUIET * beside
-        return np.subtract(self._onsets.take(onset, count), mismatch)
+    @abstractmethod
+    def _match(self, cue: int, placing: Placing) -> Scores:
+        """Log odds at each place, up to a constant."""
 
     def _against_chance(self, odds: Scores) -> Scores:
         """Scale the odds to a mean of at most one, so that unrelated cues gather no evidence, however many they are.
@@ -96,28 +129,3 @@ class Fit:
         nearby = np.convolve(sums, [1, 2, 1]) / np.convolve(counts, [1, 2, 1])
         chance = np.maximum(nearby[1:-1], sums.sum() / len(odds))
         return np.log(MISFIT + odds * np.repeat(((1 - MISFIT) / chance).astype(np.float32), counts))
-
-
-class _Strided:
-    """A series from which every `step`-th value can be taken as one contiguous slice."""
-
-    def __init__(self, values: NDArray[np.floating], step: int) -> None:
-        self._phases = [values[phase::step].astype(np.float32) for phase in range(step)]
-
-    def take(self, first: int, count: int) -> Scores:
-        index, phase = divmod(first, len(self._phases))
-        return self._phases[phase][index : index + count]
-
-
-def _onsets(speech: Speech, jitter: float) -> NDArray[np.float64]:
-    """The log odds that a line begins within about `jitter` frames of each frame."""
-    # Lines that follow each other closely are parted only by a dip in loudness.
-    peaks = sliding_window_view(np.pad(speech.loudness, PEAK_FRAMES, mode="edge"), 2 * PEAK_FRAMES + 1).max(axis=1)
-    voice = speech.probability * np.interp(speech.loudness - peaks, *PRESENCE)
-    rise = np.zeros(len(voice))
-    for width in ONSET_FRAMES:
-        means = np.convolve(voice, np.full(width, 1 / width))  # each of the frames up to its own
-        rise += means[width - 1 :] - np.r_[0, means[: len(voice) - 1]]
-    radius = round(3 * jitter)
-    bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / jitter) ** 2)
-    return np.log(np.convolve(np.exp(ONSET_WEIGHT * rise), bell)[radius:-radius])

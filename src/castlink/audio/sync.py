@@ -1,4 +1,4 @@
-"""Moving subtitles onto the speech: one speed for the whole file, and an offset for each part between breaks.
+"""Moving subtitles into step: one speed for the whole file, and an offset for each part between breaks.
 
 Every change has a cost, minus the log of its prior probability, which the evidence from `Fit` must pay for.
 """
@@ -11,8 +11,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from castlink.audio.fit import Fit, speaking_time
+from castlink.audio.fit import REACH, Fit, speaking_time
+from castlink.audio.picture_fit import PictureFit
+from castlink.audio.speech_fit import SpeechFit
 from castlink.dialogue import Cue
+from castlink.footage import Footage
 from castlink.sound import SPEECH_RATE, Speech
 
 log = logging.getLogger(__name__)
@@ -24,16 +27,12 @@ SCALES = {1.0: 0.0} | {
     for ratio, cost in ((25 / FILM, 2.0), (25 / 24, 3.0), (24 / FILM, 3.0), ((25 / FILM) ** 2, 5.0))
     for sign in (1, -1)
 }
-LEAST_REACH, REACH = 60.0, 1200.0  # seconds of offset searched either way
-MOST_OFFSETS = 12_000  # In long files, the search takes coarser steps.
-IN_SYNC = 0.3  # seconds; subtitlers' habits differ by this much
-TRUST = 0.2  # for each cue left where it is, so that a slightly better fit never adds up to a reason to move
 SHIFT_COST = 3.0
 OVERLAP_COST = 8.0  # for a break that lays cues over earlier ones, as when the video lacks a scene
-DROWNING_COST, DROWNED = 3.0, -0.2  # to begin a run of cues that cannot be heard, and the score of each
+DROWNING_COST = 3.0  # to begin a run of cues that cannot be made out
 OVERLAP_ALLOWED = 0.5  # seconds
 LEAST_EVIDENCE = 2.0  # beyond all costs
-CLEAR_FIT = 0.8  # a mean score that drifting cues do not reach, so no other speed need be tried
+MOST_TOLD = 6  # changes, in the warning
 FEWEST_CUES = 4
 ENOUGH_TO_DOUBT = 40  # cues
 
@@ -45,28 +44,32 @@ class _Timing:
     score: float  # evidence less costs
 
 
-def synchronise(cues: Sequence[Cue], speech: Speech) -> list[Cue]:
-    """Undo an offset, frame-rate drift and jumps at breaks. Cues in sync, or beyond judging, come back as they are."""
+def synchronise(cues: Sequence[Cue], speech: Speech | Footage) -> list[Cue]:
+    """Undo an offset, frame-rate drift and jumps at breaks. Cues in sync, or beyond judging, come back as they are.
+
+    With no sound, the footage's mouths and cuts stand in for the speech.
+    """
     spoken = sorted((cue for cue in cues if cue.end > cue.start and speaking_time(cue)), key=lambda cue: cue.start)
-    if len(spoken) < FEWEST_CUES or not len(speech):
+    if len(spoken) < FEWEST_CUES or (len(speech) == 0 if isinstance(speech, Speech) else not _has_motion(speech)):
         return list(cues)
-    # Adverts take up to a third of a broadcast, and an excerpt may come from anywhere in the subtitles.
-    reach = min(max(speech.end / 3, abs(spoken[-1].start - speech.end)) + LEAST_REACH, REACH) * SPEECH_RATE
-    step = int(np.ceil(2 * reach / MOST_OFFSETS))
-    fit = Fit(spoken, speech, step, int(reach / step))
+    fit = SpeechFit(spoken, speech) if isinstance(speech, Speech) else PictureFit(spoken, speech)
     timings = [_best_timing(fit, 1.0)]
-    if not timings[0].offsets.any() and timings[0].score > CLEAR_FIT * len(spoken):
+    if not timings[0].offsets.any() and timings[0].score > fit.clear * len(spoken):
         return list(cues)
     timings += [_best_timing(fit, scale) for scale in SCALES if scale != 1]
     best = max(timings, key=lambda timing: timing.score)
 
-    heard = fit.is_heard()
+    heard = fit.is_recorded()
     unrelated = fit.outside * np.count_nonzero(~heard)  # what cues would score that have nothing to do with the sound
     if best.score < unrelated + LEAST_EVIDENCE:
         if np.count_nonzero(heard) >= ENOUGH_TO_DOUBT:
-            log.warning("the subtitles do not follow the speech at any offset, so their times stay as they are")
+            log.warning("the subtitles do not follow the %s at any offset, so their times stay as they are", fit.source)
         return list(cues)
     return _apply(best, fit, cues)
+
+
+def _has_motion(footage: Footage) -> bool:
+    return any(track.span.duration > 1 / SPEECH_RATE for track in footage.tracks)
 
 
 def _best_timing(fit: Fit, scale: float) -> _Timing:
@@ -79,7 +82,7 @@ def _best_timing(fit: Fit, scale: float) -> _Timing:
     break_costs = np.log((1 + gaps).sum() / (1 + gaps))
     room = np.minimum((gaps + OVERLAP_ALLOWED) / step, count - 1).astype(int)
     resume_costs = shift_costs.clip(min=SHIFT_COST)  # After a break, an offset of zero is no likelier than another.
-    trust = np.float32(TRUST) * ((fit.offsets == 0) & (scale == 1))
+    trust = np.float32(fit.trust) * ((fit.offsets == 0) & (scale == 1))
 
     rows = fit.scores(scale)
     totals = next(rows) + trust - shift_costs
@@ -95,7 +98,7 @@ def _best_timing(fit: Fit, scale: float) -> _Timing:
         # Misfits come in runs, under music or in whispers. Such a run costs little, or cues would move to flee it.
         drowned = np.maximum(drowned, totals - DROWNING_COST)
         drowned[broke] = -np.inf
-        drowned += np.where(scores == fit.outside, scores, np.float32(DROWNED))
+        drowned += np.where(scores == fit.outside, scores, np.float32(fit.drowned))
         totals = np.maximum(np.maximum(totals, after_break) + scores + trust, drowned)
 
     path = [int(totals.argmax())]
@@ -112,7 +115,7 @@ def _apply(timing: _Timing, fit: Fit, cues: Sequence[Cue]) -> list[Cue]:
     edges = np.r_[0, np.flatnonzero(np.diff(timing.offsets)) + 1, len(fit.starts)]
     moves = np.abs(fit.starts * (timing.scale - 1) + timing.offsets)
     parts = [
-        (timing.scale, float(timing.offsets[first])) if moves[first:last].max() > IN_SYNC else (1.0, 0.0)
+        (timing.scale, float(timing.offsets[first])) if moves[first:last].max() > fit.in_step else (1.0, 0.0)
         for first, last in pairwise(edges)
     ]
     if set(parts) == {(1.0, 0.0)}:
@@ -129,7 +132,8 @@ def _apply(timing: _Timing, fit: Fit, cues: Sequence[Cue]) -> list[Cue]:
         elif end > 0:
             moved.append(replace(cue, start=max(start, 0.0), end=end))
     offsets = [offset for _, offset in parts]
-    log.warning(_describe(timing.scale, offsets, fit.starts[edges[:-1]], len(cues) - len(moved)))
+    changes = _describe(timing.scale, offsets, fit.starts[edges[:-1]], len(cues) - len(moved))
+    log.warning("the subtitles were out of step with the %s, so their times were %s", fit.source, changes)
     return sorted(moved, key=lambda cue: cue.start)
 
 
@@ -140,4 +144,6 @@ def _describe(scale: float, offsets: Sequence[float], starts: NDArray[np.float64
             place = f" from {int(start // 60)}:{int(start % 60):02} on" if start > starts[0] else ""
             changes.append(f"moved by {offset:+.1f} s{place}")
     left_out = f"; {lost} cues fall before the start and are left out" if lost else ""
-    return f"the subtitles were out of step with the speech, so their times were {', '.join(changes)}{left_out}"
+    if len(changes) > MOST_TOLD:
+        changes[MOST_TOLD - 2 : -1] = [f"{len(changes) - MOST_TOLD + 1} times more"]
+    return ", ".join(changes) + left_out

@@ -40,7 +40,7 @@ def name(
     end: Annotated[float | None, typer.Option(parser=seconds, metavar="TIME", help="Stop here.")] = None,
     subtitle_track: Annotated[str | None, typer.Option(metavar="TRACK", help="Number (from 1) or language.")] = None,
     audio_track: Annotated[str | None, typer.Option(metavar="TRACK", help="Number (from 1) or language.")] = None,
-    sync: Annotated[bool, typer.Option(help="Move subtitles that are out of step with the sound.")] = True,
+    sync: Annotated[bool, typer.Option(help="Move subtitles that are out of step with the video.")] = True,
     voices: Annotated[bool, typer.Option(help="Tell speakers apart by their voices.")] = True,
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Episodes at once [default: by the cores].")

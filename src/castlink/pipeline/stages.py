@@ -71,13 +71,20 @@ def gather(job: Job, inputs: Inputs) -> Material:
         Soundtrack(job.video, job.audio_track, job.models, cache) if job.video and media and media.has_audio else None
     )
     with collect_notes() as notes:
-        dialogue, models = _dialogue(job, inputs, sound)
+        # The picture takes longest, so it comes last, unless the subtitles have nothing else to be checked against.
+        footage = inputs.footage or (None if sound else _footage(job, inputs.face_models, cache))
+        cues = inputs.cues
+        if cues and job.sync and sound:
+            cues = sound.synchronise(cues)
+        elif cues and job.sync and footage and footage.tracks:
+            cues = audio.synchronise(cues, footage)
+        dialogue, models = _dialogue(job, inputs, cues, sound)
         voices = None
         if sound and job.voices:
             lines, voices = sound.tell_voices(dialogue.lines, everybody=job.in_series)
             dialogue = replace(dialogue, lines=lines)
         mentions = find_mentions(script) if script else None
-        footage = inputs.footage or _footage(job, inputs.face_models, cache)
+        footage = footage or _footage(job, inputs.face_models, cache)
     files = job.sources
     material = Material(
         title=_title(next(path for path in files if path)),
@@ -115,12 +122,10 @@ def _cues(job: Job, media: Media | None) -> list[Cue]:
     return subtitles.read_embedded(job.video, job.subtitle_track) if job.video else []
 
 
-def _dialogue(job: Job, inputs: Inputs, sound: Soundtrack | None) -> tuple[Dialogue, dict[str, str]]:
+def _dialogue(job: Job, inputs: Inputs, cues: list[Cue], sound: Soundtrack | None) -> tuple[Dialogue, dict[str, str]]:
     """The lines, from the subtitles or else from the speech, and the model that heard them."""
-    cues, models = inputs.cues, {}
-    if sound and cues and job.sync:
-        cues = sound.synchronise(cues)
-    elif sound and not cues:
+    models = {}
+    if sound and not cues:
         try:
             transcript = sound.transcribe(job.window)
             cues, models = list(transcript.cues), {"words": transcript.model}
