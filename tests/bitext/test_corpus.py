@@ -26,6 +26,7 @@ FORMS = {
     "plain": TEXT.encode(),
     "no spaces": TEXT.replace(" ||| ", "|||").encode(),
     "tabs and runs of spaces": TEXT.replace(" ", " \t ").encode(),
+    "tab-separated": TEXT.replace("|||", "\t").encode(),
     "CRLF": TEXT.replace("\n", "\r\n").encode(),
     "CR": TEXT.replace("\n", "\r").encode(),
     "a stray CR": TEXT.replace("The ", "The\r").encode(),
@@ -63,8 +64,9 @@ def test_two_files_may_hold_the_separator_and_unicode_line_breaks(tmp_path):
         (gzip.compress(TEXT.encode())[:-9], "damaged or cut short"),
         (lzma.compress(TEXT.encode())[:40], "damaged or cut short"),
         (b"", "empty"),
+        (b"a\tb\n1\ta\tb\n", "line 2: there is more than one tab"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_text_is_refused(tmp_path, content, message):
     (tmp_path / "text").write_bytes(content)

@@ -6,7 +6,6 @@ import pytest
 import castlink
 from castlink.bitext import pair_sentences
 from castlink.dialogue import Cue
-from castlink.pipeline.subtitle_pairs import tokens_of
 
 ENGLISH = """\
 1
@@ -98,7 +97,3 @@ def test_files_are_cleaned_and_cut_into_sentences(tmp_path):
     (tmp_path / "sounds.srt").write_text(ENGLISH.split("\n\n")[0])
     with pytest.raises(castlink.InputError, match=r"sounds\.srt: there is no speech"):
         castlink.pair_subtitles(tmp_path / "en.srt", tmp_path / "sounds.srt")
-
-
-def test_tokens():
-    assert " ".join(tokens_of("Ada's 3.5... qu’il l'aime|||你好")) == "Ada 's 3.5 ... qu' il l' aime | | | 你 好"

@@ -41,6 +41,16 @@ def test_every_input_form_gives_the_same_links(tmp_path):
     assert run("lexicon model").splitlines()[0] == "source\ttarget\ttarget_given_source\tsource_given_target\tlinks"
 
 
+def test_text_with_no_spaces_is_pointed_out_and_cut(caplog):
+    raw = "We like tea.\t我们喜欢茶。\n\n"
+    run("align -", raw)
+    assert "castlink bitext tokenise" in caplog.text
+    caplog.clear()
+    assert run("tokenise", raw) == "We like tea . ||| 我们 喜欢 茶 。\n ||| \n"
+    run("align -", run("tokenise", raw))
+    assert not caplog.text
+
+
 def test_merging_the_directions_afterwards_equals_merging_at_once(tmp_path):
     (tmp_path / "text").write_text("".join(TEXT.splitlines(keepends=True)[:20]))  # too little to agree on
     at_once = run("align text --model ibm1 --iterations 1 --decode viterbi --heuristic grow-diag --save model")

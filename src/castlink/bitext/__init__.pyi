@@ -11,6 +11,7 @@ from .phrases.table import PhraseTable as PhraseTable
 from .phrases.table import extract_phrases as extract_phrases
 from .subtitles.pairing import SentencePair as SentencePair
 from .subtitles.pairing import pair_sentences as pair_sentences
+from .tokens import tokenise as tokenise
 from .trees.conllu import Tree as Tree
 from .trees.conllu import read_conllu as read_conllu
 from .trees.linking import link_sentences as link_sentences

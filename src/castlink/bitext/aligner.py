@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from castlink.bitext import storage
 from castlink.bitext.choices import Direction, ModelName
-from castlink.bitext.corpus import Corpus, Floats, Sentence, tokenise
+from castlink.bitext.corpus import Corpus, Floats, Sentence, split
 from castlink.bitext.decoding import Decoding, decode, link_probabilities
 from castlink.bitext.links import Gold, Links, check_gold, join
 from castlink.bitext.model import Model
@@ -104,8 +104,8 @@ class Aligner:
         """The probability of each link of one pair, as a (source length, target length) matrix."""
         pair = Corpus.from_pairs([(source, target)])
         inference = self._model.inference(pair)
-        cells = link_probabilities(inference, pair, inference.posteriors(pair), direction)
-        return cells.clip(0, 1).reshape(len(tokenise(source)), len(tokenise(target)))
+        cells = link_probabilities(inference, pair, inference.beliefs(pair), direction)
+        return cells.clip(0, 1).reshape(len(split(source)), len(split(target)))
 
     def project(
         self,
@@ -122,7 +122,7 @@ class Aligner:
         """
         from castlink.bitext.classic.constraints import constrained
 
-        shape = np.size(bounds), len(tokenise(source)), len(tokenise(target))
+        shape = np.size(bounds), len(split(source)), len(split(target))
         if np.shape(features) != shape:
             raise ValueError(f"features must have the shape {shape}, not {np.shape(features)}")
         pair = Corpus.from_pairs([(source, target)])

@@ -44,6 +44,12 @@ class Side:
     def lengths(self) -> Integers:
         return self.starts[1:] - self.starts[:-1]
 
+    def phrase_edges(self, is_break: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each token begins a phrase, and whether it ends one, given which tokens break a sentence up."""
+        begins, ends = np.roll(is_break, 1), np.roll(is_break, -1)
+        begins[self.starts[:-1][self.lengths > 0]] = ends[self.starts[1:] - 1] = True
+        return begins, ends
+
     def part(self, first: int, stop: int) -> "Side":
         starts = self.starts[first : stop + 1]
         return Side(self.words, self.tokens[starts[0] : starts[-1]], starts - starts[0])
@@ -132,12 +138,16 @@ def starts_of(lengths: np.ndarray | Sequence[int] | array) -> Integers:
 
 
 def read_corpus(path: StrPath, target: StrPath | None = None) -> Corpus:
-    """Read `source ||| target` lines, or two files line by line. "-" is standard input."""
-    pairs = _joined_pairs(path) if target is None else _parallel_pairs(path, target)
-    return _collect(pairs, name_of(path))
+    """Read `source ||| target` or tab-separated lines, or two files line by line. "-" is standard input."""
+    return _collect(((one.split(), other.split()) for one, other in read_pairs(path, target)), name_of(path))
 
 
-def read_lines(path: StrPath) -> Iterator[bytes]:
+def read_pairs(path: StrPath, target: StrPath | None = None) -> Iterator[Sequence[bytes]]:
+    """The two sides of each pair, as they are written."""
+    return _joined_pairs(path) if target is None else _parallel_pairs(path, target)
+
+
+def read_lines(path: StrPath) -> io.BytesIO:
     """The lines of a file or a pipe, compressed or not, in UTF-8.
 
     Bytes split at ASCII white space alone, as in other aligners, where strings would split at no-break spaces too.
@@ -146,7 +156,7 @@ def read_lines(path: StrPath) -> Iterator[bytes]:
     return io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
 
 
-def tokenise(sentence: Sentence) -> list[bytes]:
+def split(sentence: Sentence) -> list[bytes]:
     return sentence.encode().split() if isinstance(sentence, str) else [token.encode() for token in sentence]
 
 
@@ -175,30 +185,33 @@ def _read_bytes(path: StrPath) -> bytes:
     return data
 
 
-def _joined_pairs(path: StrPath) -> Iterator[tuple[list[bytes], list[bytes]]]:
-    for number, line in enumerate(read_lines(path), start=1):
-        sides = line.split(SEPARATOR)
+def _joined_pairs(path: StrPath) -> Iterator[Sequence[bytes]]:
+    lines = read_lines(path)
+    tabbed = SEPARATOR not in lines.getvalue() and b"\t" in lines.getvalue()
+    separator, name = (b"\t", "tab") if tabbed else (SEPARATOR, '"|||"')
+    for number, line in enumerate(lines, start=1):
+        sides = line.split(separator)
         if len(sides) == 2:
-            yield sides[0].split(), sides[1].split()
+            yield sides
         elif line.decode().strip():
-            cause = 'there is no "|||"' if len(sides) == 1 else 'there is more than one "|||"'
+            cause = f"there is {'no' if len(sides) == 1 else 'more than one'} {name}"
             raise InputError(name_of(path), f'{cause}; write "source ||| target", or give two files', number)
         else:
-            yield [], []
+            yield b"", b""
 
 
-def _parallel_pairs(source: StrPath, target: StrPath) -> Iterator[tuple[list[bytes], list[bytes]]]:
+def _parallel_pairs(source: StrPath, target: StrPath) -> Iterator[Sequence[bytes]]:
     for number, (left, right) in enumerate(zip_longest(read_lines(source), read_lines(target)), start=1):
         if left is None or right is None:
             longer, shorter = (target, source) if left is None else (source, target)
             raise unequal_lengths(longer, shorter, number - 1)
-        yield left.split(), right.split()
+        yield left, right
 
 
 def _split_pair(pair: tuple[Sentence, Sentence]) -> tuple[list[bytes], list[bytes]]:
     if isinstance(pair, str) or len(pair) != 2:
         raise ValueError(f"expected a (source, target) pair, not {pair!r}")
-    return tokenise(pair[0]), tokenise(pair[1])
+    return split(pair[0]), split(pair[1])
 
 
 class _SideBuilder:

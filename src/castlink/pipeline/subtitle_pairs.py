@@ -1,6 +1,5 @@
 """From two subtitle files of one video to parallel text."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,13 +11,10 @@ from castlink.files import StrPath
 from castlink.text.subtitles import read_subtitles
 from castlink.text.timing.pieces import Break, split_pieces
 from castlink.text.timing.turns import split_turns
-from castlink.text.timing.words import WORD
 
 MAX_SENTENCES = 20_000  # about 15 hours of talk
 MAX_HOURS = 24
 MAX_CHARACTERS = 300  # after which a sentence ends with its cue, whatever the punctuation
-_TOKEN = re.compile(rf"\d+(?:[.,]\d+)+|{WORD.pattern}|\.{{2,}}|\S")
-_ELISION = re.compile(r"(\w+)['’](\w+)")
 
 
 def pair_subtitles(source: StrPath, target: StrPath) -> list[SentencePair]:
@@ -27,20 +23,6 @@ def pair_subtitles(source: StrPath, target: StrPath) -> list[SentencePair]:
     if not pairs:
         raise InputError(target, f"its times do not follow those of {source} at any offset; is it for the same video?")
     return pairs
-
-
-def tokens_of(text: str) -> list[str]:
-    """Words and punctuation apart. An apostrophe stays with the shorter part: l' épave, captain 's."""
-    tokens = []
-    for token in _TOKEN.findall(text):
-        if parts := _ELISION.fullmatch(token):
-            before, after = parts.groups()
-            tokens += (
-                [before + "'", after] if len(before) < len(after) or before.lower() == "qu" else [before, "'" + after]
-            )
-        else:
-            tokens.append(token)
-    return tokens
 
 
 def _read_sentences(path: StrPath) -> list[Cue]:

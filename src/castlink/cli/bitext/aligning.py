@@ -1,5 +1,6 @@
-"""`castlink bitext align`, `symmetrise` and `lexicon`."""
+"""`castlink bitext tokenise`, `align`, `symmetrise` and `lexicon`."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,18 +8,36 @@ from typing import Annotated
 import typer
 
 from castlink.bitext.choices import Decoder, Direction, Heuristic, ModelName
-from castlink.cli.bitext.shared import ThreadsOption, bad_options, check_same_length, lexicon_text, write
+from castlink.cli.bitext.shared import ThreadsOption, bad_options, check_same_length, lexicon_text, pair_line, write
 from castlink.errors import CastlinkError, InputError
 
+log = logging.getLogger(__name__)
 app = typer.Typer()
+
+SourceArgument = Annotated[
+    str, typer.Argument(metavar="FILE", help='Lines of "source ||| target", or the source side; "-" is stdin.')
+]
+TargetArgument = Annotated[str | None, typer.Argument(metavar="[TARGET]", help="The target side, line by line.")]
+
+
+@app.command()
+def tokenise(file: SourceArgument = "-", target: TargetArgument = None) -> None:
+    """Set punctuation apart, and cut Chinese, Japanese or Thai into words. Writes "source ||| target" lines."""
+    _check_standard_input(file, target)
+    from castlink import bitext
+    from castlink.bitext.corpus import read_pairs
+
+    pairs = list(read_pairs(file, target))  # A bad line is refused before any is written.
+    write(pair_line(bitext.tokenise(side.decode()) for side in pair) for pair in pairs)
+
+
+app.command("tokenize", hidden=True)(tokenise)
 
 
 @app.command()
 def align(
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help='Lines of "source ||| target", or the source side; "-" is stdin.')
-    ] = "-",
-    target: Annotated[str | None, typer.Argument(metavar="[TARGET]", help="The target side, line by line.")] = None,
+    file: SourceArgument = "-",
+    target: TargetArgument = None,
     model: Annotated[ModelName | None, typer.Option(help="The model to train [default: agreement].")] = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the trained model here.")] = None,
     load: Annotated[Path | None, typer.Option(metavar="DIR", help="Use a saved model, with no training.")] = None,
@@ -43,11 +62,11 @@ def align(
         raise CastlinkError(
             "--load trains nothing, so it cannot go with --model, --save, --gold, --iterations or --online"
         )
-    if [file, target, gold].count("-") > 1 or (file == "-" and sys.stdin.isatty()):
-        raise CastlinkError("name a file to align; standard input can stand for one file, from a pipe")
+    _check_standard_input(file, target, gold)
     from castlink.bitext import Aligner, Decoding, read_corpus, read_gold
     from castlink.bitext.corpus import name_of
     from castlink.bitext.links import check_gold
+    from castlink.bitext.tokens import is_uncut
 
     with bad_options():
         decoding = Decoding(decode, direction, heuristic, threshold, probabilities)
@@ -64,6 +83,8 @@ def align(
             raise InputError(name_of(file), "no pair has words on both sides, so there is no model to save")
         write(["\n" * len(corpus)])
         return
+    if any(map(is_uncut, corpus.sides)):
+        log.warning("%s lacks spaces between its words. Cut it first, with: castlink bitext tokenise", name_of(file))
     if save:
         save.mkdir(parents=True, exist_ok=True)  # Fail before training, not after.
     if not load:
@@ -99,3 +120,8 @@ def lexicon(
     from castlink.bitext import Aligner
 
     write([lexicon_text(Aligner.load(model).lexicon(min_probability))])
+
+
+def _check_standard_input(*paths: str | None) -> None:
+    if paths.count("-") > 1 or (paths[0] == "-" and sys.stdin.isatty()):
+        raise CastlinkError("name a file to read; standard input can stand for one file, from a pipe")

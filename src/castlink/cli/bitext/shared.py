@@ -40,6 +40,10 @@ def lexicon_text(rows: Iterable["Translation"]) -> str:
     return "\t".join(Translation._fields) + "\n" + "".join(lines)
 
 
+def pair_line(sides: Iterable[list[str]]) -> str:
+    return " ||| ".join(map(" ".join, sides)) + "\n"
+
+
 def write(pieces: Iterable[str | bytes]) -> None:
     """As bytes, so that other tools get UTF-8 and plain line ends on every system."""
     for piece in pieces:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from castlink.cli.bitext.shared import lexicon_text, write
+from castlink.cli.bitext.shared import lexicon_text, pair_line, write
 from castlink.cli.options import JsonOption
 from castlink.files import write_file
 
@@ -23,10 +23,11 @@ def subtitles(
     as_json: JsonOption = False,
 ) -> None:
     """Pair two languages' subtitles into sentences, as tokenised "source ||| target" lines."""
-    from castlink.pipeline.subtitle_pairs import pair_subtitles, tokens_of
+    from castlink.bitext import tokenise
+    from castlink.pipeline.subtitle_pairs import pair_subtitles
 
     pairs = pair_subtitles(source, target)
-    tokenised = [(tokens_of(pair.source), tokens_of(pair.target)) for pair in pairs]
+    tokenised = [(tokenise(pair.source), tokenise(pair.target)) for pair in pairs]
     if lexicon:
         from castlink.bitext import Aligner
 
@@ -34,4 +35,4 @@ def subtitles(
     if as_json:
         write([json.dumps([pair._asdict() for pair in pairs], indent=2, ensure_ascii=False) + "\n"])
     else:
-        write(f"{' '.join(one)} ||| {' '.join(other)}\n" for one, other in tokenised)
+        write(map(pair_line, tokenised))
