@@ -23,19 +23,20 @@ class Task:
         return score(links.part(0, len(gold)), gold)
 
 
-def hansards(n_pairs: int | None, scratch: Path) -> Task:
-    """The test pairs, then the first `n_pairs` training pairs, or all of them."""
+def hansards(n_pairs: int | None, scratch: Path, part: str = "test") -> Task:
+    """The test or trial pairs, then the first `n_pairs` training pairs, or all of them."""
     folder, text = BITEXT / "hansards", scratch / "hansards.txt"
     with lzma.open(folder / "train.txt.xz") as train, text.open("wb") as file:
-        file.write((folder / "test.txt").read_bytes())
+        file.write((folder / f"{part}.txt").read_bytes())
         file.writelines(islice(train, n_pairs))
-    return Task(text, folder / "test.gold")
+    return Task(text, folder / f"{part}.gold")
 
 
-def xlwa(language: str, scratch: Path) -> Task:
+def xlwa(language: str, scratch: Path, part: str = "test") -> Task:
     folder, text = BITEXT / "xlwa" / f"en-{language}", scratch / f"{language}.txt"
-    text.write_bytes(b"".join((folder / f"{part}.txt").read_bytes() for part in ("test", "dev", "train")))
-    return Task(text, folder / "test.gold")
+    names = dict.fromkeys([part, "test", "dev", "train"])
+    text.write_bytes(b"".join((folder / f"{name}.txt").read_bytes() for name in names))
+    return Task(text, folder / f"{part}.gold")
 
 
 def romanian() -> Task:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.bitext_data import BITEXT, XLWA_LANGUAGES, hansards
+from benchmarks.bitext_data import XLWA_LANGUAGES, hansards, xlwa
 from castlink.bitext import Corpus, Decoding, Gold, read_corpus, read_gold
 from castlink.bitext.agreement.training import train
 from castlink.bitext.decoding import decode
@@ -51,11 +51,11 @@ def main() -> None:
             gold = read_gold(task.gold)
             compare("Hansards", read_corpus(task.text), gold.part(0, N_TAUGHT), gold.part(N_TAUGHT, len(gold)))
             return
-        rows, text = [], Path(folder) / "text"
+        rows = []
         for language in XLWA_LANGUAGES:
-            own = BITEXT / "xlwa" / f"en-{language}"
-            text.write_bytes(b"".join((own / f"{part}.txt").read_bytes() for part in ("dev", "test", "train")))
-            rows.append(compare(language, read_corpus(text), read_gold(own / "dev.gold"), read_gold(own / "test.gold")))
+            task = xlwa(language, Path(folder), "dev")
+            taught, true = read_gold(task.gold), read_gold(task.gold.with_stem("test"))
+            rows.append(compare(language, read_corpus(task.text), taught, true))
         before, alone, after = np.mean(rows, axis=0)
         print(f"mean     {before:12.2%} {alone:10.2%} {after:9.2%}, {1 - after / before:.1%} lower")
 

@@ -101,13 +101,32 @@ def test_unseen_endings_and_capitals_fall_back_on_the_prefix():
     assert trained().align([word.upper() + "É" for word in source.split()], [w + "u" for w in target.split()]) == links
 
 
-def test_an_article_with_no_counterpart_joins_its_noun():
-    pairs = [
-        (f"the {source}" if links[0] == (0, 0) else source, target)
-        for (source, target), links in zip(PAIRS, LINKS, strict=True)
-    ]
-    source, target = next(pair for pair in pairs if pair[0].startswith("the "))
-    assert Aligner().fit(pairs).align(source, target)[:2] == [(0, 0), (1, 0)]
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_only_a_word_that_opens_phrases_joins_its_neighbour(mirrored):
+    """An article that the other language lacks belongs to its noun. Mirrored, it is a particle, and stays unlinked."""
+    rng, step = np.random.default_rng(0), -1 if mirrored else 1
+    pairs = []
+    for sides, links in zip(PAIRS, LINKS, strict=True):
+        source, target = (
+            [f"{word}{rng.choice(list('åäöøæ'))}{rng.choice(list('åäöøæ'))}" for word in side.split()] for side in sides
+        )
+        pairs.append(((["the"] * (links[0] == (0, 0)) + source)[::step], target[::step]))
+    aligner = Aligner().fit(pairs)
+    joined = [aligner.posteriors(*pair)[::step, ::step][0, 0] > 0.5 for pair in pairs if "the" in pair[0]]
+    assert np.mean(joined) < 0.2 if mirrored else np.mean(joined) > 0.8
+
+
+def test_punctuation_left_on_a_word_does_not_hide_it():
+    source, target = PAIRS[0]
+    quoted = [f"«{word[:3]}»," for word in source.split()]
+    assert trained().align(quoted, target) == LINKS[0]
+
+
+def test_chinese_words_fall_back_on_their_first_character():
+    heads = {word: chr(0x4E00 + n) for n, word in enumerate(sorted({w for _, t in PAIRS for w in t.split()}))}
+    aligner = Aligner().fit((source, [heads[word] + "们" for word in target.split()]) for source, target in PAIRS)
+    found = aligner.align_all((source, [heads[word] + "子" for word in target.split()]) for source, target in NEW_PAIRS)
+    assert score(found, gold_of(NEW_LINKS)).aer < 0.05
 
 
 @pytest.mark.parametrize("decoder", ["posterior", "viterbi"])
@@ -196,4 +215,4 @@ def test_a_small_real_corpus(data, tmp_path):
     folder = data / "bitext" / "xlwa" / "en-es"
     (tmp_path / "all").write_bytes(b"".join((folder / f"{part}.txt").read_bytes() for part in ("dev", "test", "train")))
     corpus, gold = read_corpus(tmp_path / "all"), read_gold(folder / "dev.gold")
-    assert score(Aligner().fit(corpus).align_all(corpus.part(0, len(gold))), gold).aer < 0.155
+    assert score(Aligner().fit(corpus).align_all(corpus.part(0, len(gold))), gold).aer < 0.125

@@ -7,7 +7,7 @@ from castlink.bitext.choices import Decoder, Direction, Heuristic
 from castlink.bitext.corpus import Corpus, Floats
 from castlink.bitext.heuristics import symmetrise
 from castlink.bitext.links import Links
-from castlink.bitext.model import Both, Inference, Matcher
+from castlink.bitext.model import Beliefs, Inference, Matcher
 
 THRESHOLD = 0.5  # which, in one direction, leaves each emitted word one link at most
 
@@ -45,15 +45,15 @@ def decode(inference: Inference, decoding: Decoding, batch: Corpus) -> Links:
     combined = decoding.decoder == "posterior" and decoding.direction == "both" and not decoding.heuristic
     matcher = inference if combined and decoding.threshold is None and isinstance(inference, Matcher) else None
     if (decoding.decoder == "posterior" and not matcher) or decoding.probabilities:
-        posteriors = inference.posteriors(batch)
-        belief = link_probabilities(inference, batch, posteriors, decoding.direction)
+        beliefs = inference.beliefs(batch)
+        probabilities = link_probabilities(inference, batch, beliefs, decoding.direction)
 
     if matcher:
         links = matcher.match(batch)
     elif combined:
-        links = Links.from_cells(batch, belief > threshold)
+        links = Links.from_cells(batch, probabilities > threshold)
     else:
-        directed = inference.viterbi(batch) if decoding.decoder == "viterbi" else posteriors
+        directed = inference.viterbi(batch) if decoding.decoder == "viterbi" else beliefs.posteriors
         forward, reverse = (Links.from_cells(batch, cells > threshold) for cells in directed)
         if decoding.direction == "both":
             links = symmetrise(forward, reverse, decoding.heuristic or "grow-diag-final-and")
@@ -61,11 +61,11 @@ def decode(inference: Inference, decoding: Decoding, batch: Corpus) -> Links:
             links = forward if decoding.direction == "forward" else reverse
 
     if decoding.probabilities:
-        links = replace(links, probabilities=belief[links.cells(batch)].clip(0, 1))
+        links = replace(links, probabilities=probabilities[links.cells(batch)].clip(0, 1))
     return links
 
 
-def link_probabilities(inference: Inference, batch: Corpus, posteriors: Both, direction: Direction) -> Floats:
+def link_probabilities(inference: Inference, batch: Corpus, beliefs: Beliefs, direction: Direction) -> Floats:
     if direction == "both":
-        return inference.combine(batch, posteriors)
-    return posteriors[("forward", "reverse").index(direction)]
+        return inference.combine(batch, beliefs)
+    return beliefs.posteriors[("forward", "reverse").index(direction)]

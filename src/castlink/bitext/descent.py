@@ -1,6 +1,10 @@
-"""Gradient descent for the discriminative models."""
+"""What the discriminative models share."""
 
 import numpy as np
+
+
+def probability(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 class Adam:

@@ -1,6 +1,6 @@
 """What every alignment model offers, whatever it is inside."""
 
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -17,20 +17,23 @@ Words = tuple[list[str], list[str]]
 Both = tuple[Floats, Floats]  # forward and reverse, over cells
 
 
+class Beliefs(NamedTuple):
+    """Over cells."""
+
+    posteriors: Both  # each direction's probability of each link
+    association: Floats  # how strongly the two words go together, wherever they stand; weak pairs have 1 or less
+
+
 class Inference(Protocol):
     """A model at work on the batches of one corpus, whose words it has looked up."""
 
-    def posteriors(self, batch: Corpus) -> Both:
-        """Each direction's probability of each link."""
+    def beliefs(self, batch: Corpus) -> Beliefs: ...
 
     def viterbi(self, batch: Corpus) -> Both:
         """Each direction's likeliest alignment, as ones and zeros."""
 
-    def combine(self, batch: Corpus, posteriors: Both) -> Floats:
+    def combine(self, batch: Corpus, beliefs: Beliefs) -> Floats:
         """One probability for each link."""
-
-    def association(self, batch: Corpus) -> Floats:
-        """How strongly each cell's two words go together, wherever they stand. Weak pairs have 1 or less."""
 
     def chains(self, batch: Corpus) -> tuple[Chain, Chain]:
         """Each direction's HMM, before any constraint."""

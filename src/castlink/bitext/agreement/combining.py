@@ -1,72 +1,139 @@
-"""One probability for each link from the two directions' posteriors.
+"""One probability for each link from the two directions' posteriors, in two logistic regressions.
 
-Agreement leaves a word with no counterpart, such as an article where the other language has none, unlinked. People
-link it to the translation of the word that it introduces. So a word that is seldom linked, and seldom ends a phrase,
-*clings* to the next word's links.
+The first weighs each link that either direction proposes against its neighbours and rivals. But agreement gives a word
+one partner, and leaves out an article that the other language lacks, or half of what it writes as one compound. So the
+second lets a word with no link *join* the link of a word beside it.
+
+No feature names a word or a language. Each regression has one set of weights for frequent words and one for rare
+ones, which `training/alignment.py` fits.
 """
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from castlink.bitext.agreement.habits import Habits
-from castlink.bitext.agreement.vocabulary import KIND, PUNCTUATION, Vocabulary
-from castlink.bitext.corpus import Corpus, Floats, Integers, Side
+from castlink.bitext.agreement.habits import CLINGING, FREQUENT, IS_PUNCTUATION, UNLINKED
+from castlink.bitext.corpus import Corpus, Floats, Integers
+from castlink.bitext.descent import probability
+from castlink.bitext.grid import Grid
 from castlink.bitext.model import Both
-from castlink.bitext.workers import kernel
 
+WEIGHTS = Path(__file__).with_suffix(".json")
 DOUBT = 1e-4  # Neither direction is believed beyond this.
-CLINGING_FROM = 0.6  # the share of unlinked tokens under which a word does not cling
-CLINGING = 1.5  # so that a word need not be perfect in every respect to cling fully
-FUNCTION_WORD_SHARE = 0.003  # the frequency at which a word is as likely a function word as not
-OUT_OF_STEP = 0.2  # the factor where the words before it are not linked to the word before the partner
+PROPOSED = 0.03
+LINKED = 0.5
+# The cells around a link, in groups that share a weight: in step, swapped, of the same word, and nearly in step.
+AROUND = [
+    [(-1, -1)],
+    [(1, 1)],
+    [(1, -1), (-1, 1)],
+    [(0, 1), (0, -1), (1, 0), (-1, 0)],
+    [(-1, -2), (-2, -1), (-2, -2), (1, 2), (2, 1), (2, 2)],
+]
+_STEPS = np.concatenate(AROUND).T[:, :, None]
+_GROUPS = np.eye(len(AROUND), dtype=np.float32).repeat(list(map(len, AROUND)), axis=1)
+REACH = np.array([-1, -2, 1, 2])  # from a linked word to those that may join it
+LARGE_TEXT = np.log([5e4, 5e5]), [0, 1]  # tokens
 
 
-def learn_clinging(habits: Habits, vocabulary: Vocabulary, side: Side) -> Habits:
-    is_word = vocabulary.keys[:, KIND] != PUNCTUATION
-    ends = np.append(~is_word[side.tokens[1:]], True)
-    ends[side.starts[1:] - 1] = True
-    n_ends = np.bincount(side.tokens[ends], minlength=len(is_word))
-    opens = np.maximum(1 - (n_ends / ends.mean() + 1) / (vocabulary.counts + 1), 0)
-    shares = vocabulary.counts / len(side.tokens)
-    introduces = np.zeros(len(habits.unlinked))
-    np.maximum.at(introduces, vocabulary.rows, is_word * opens * shares / (shares + FUNCTION_WORD_SHARE))
-    lonely = np.maximum((habits.unlinked - CLINGING_FROM) / (1 - CLINGING_FROM), 0)
-    return habits._replace(clinging=np.minimum(CLINGING * lonely * introduces, 1).astype(np.float32))
+class Evidence(NamedTuple):
+    batch: Corpus
+    posteriors: Both
+    association: Floats  # over cells
+    traits: Floats  # (n_traits, n_tokens): the source's tokens, then the target's
+    n_tokens: int  # of the training text
 
 
-def combine(batch: Corpus, posteriors: Both, clinging: list[Floats]) -> Floats:
-    """`clinging` has a value for each source token, and one for each target token."""
-    forward, reverse = posteriors
-    # The geometric mean of the odds lets one direction's certainty outweigh the other's lesser doubt.
+class Questions(NamedTuple):
+    """Cells that may be links."""
+
+    cells: Integers
+    features: Floats  # (n_features, n_cells)
+    frequent: Floats  # from 0 to 1, the say of the weights for frequent words
+
+    def answers(self, weights: Floats) -> Floats:
+        if_frequent, if_rare = weights @ self.features
+        return probability(if_rare + self.frequent * (if_frequent - if_rare))
+
+
+@cache
+def fitted_weights() -> dict[str, Floats]:
+    return {name: np.array(own, np.float32) for name, own in json.loads(WEIGHTS.read_bytes()).items()}
+
+
+def combine(evidence: Evidence, weights: dict[str, Floats]) -> Floats:
+    links = agreed(*evidence.posteriors)
+    if evidence.batch.n_cells:
+        asked = proposals(evidence, links)
+        links[asked.cells] = asked.answers(weights["proposals"])
+        asked = joins(evidence, links)
+        np.maximum.at(links, asked.cells, asked.answers(weights["joins"]))
+    return links
+
+
+def agreed(forward: Floats, reverse: Floats) -> Floats:
+    """The geometric mean of the odds lets one direction's certainty outweigh the other's lesser doubt."""
     odds = np.sqrt(
         (forward + DOUBT) * (reverse + DOUBT) / ((np.abs(1 - forward) + DOUBT) * (np.abs(1 - reverse) + DOUBT))
     )
-    combined = odds / (odds + 1)
-    for side in (0, 1):
-        _cling(batch.layout, side, clinging[side], OUT_OF_STEP, combined)
-    return combined
+    return odds / (odds + 1)
 
 
-@kernel
-def _cling(layout: Integers, side: int, clinging: Floats, out_of_step: float, links: Floats) -> None:
-    for pair in range(layout.shape[1] - 1):
-        n_own, n_other = (
-            layout[side, pair + 1] - layout[side, pair],
-            layout[1 - side, pair + 1] - layout[1 - side, pair],
-        )
-        own_step, other_step = (n_other, 1) if side == 0 else (1, n_own)
-        for i in range(n_own - 2, -1, -1):  # Backwards, so that "of the" reaches its noun.
-            strength, row = clinging[layout[side, pair] + i], layout[2, pair] + i * own_step
-            if strength == 0:
-                continue
-            best = np.float32(0)
-            for j in range(n_other):
-                if links[row + j * other_step] > best:
-                    best = links[row + j * other_step]
-            for j in range(n_other):
-                cell = row + j * other_step
-                in_step = 1.0 if i == j == 0 else 0.0
-                for back in range(1, 3):
-                    if i >= back and j > 0 and links[cell - back * own_step - other_step] > in_step:
-                        in_step = links[cell - back * own_step - other_step]
-                share = strength * (1 - best) * (out_of_step + (1 - out_of_step) * in_step)
-                links[cell] += share * links[cell + own_step]
+def proposals(evidence: Evidence, links: Floats) -> Questions:
+    grid = Grid(evidence.batch, np.flatnonzero(links > PROPOSED))
+    belief, tokens = links[grid.cells], _tokens(grid)
+    source, target = evidence.traits.take(tokens[0], 1), evidence.traits.take(tokens[1], 1)
+    rivals = [grid.by_token(n, belief).take(grid.tokens[n]) - belief for n in (0, 1)]
+    own = np.array([np.ones_like(belief), np.log(belief / (1.001 - belief)) / 3, _strength(evidence, grid.cells)])
+    features = [
+        own,
+        own * _largeness(evidence),
+        _GROUPS @ grid.beside(grid.spread(belief, corners=1), *_STEPS),
+        [belief, rivals[0] + rivals[1], rivals[0] * rivals[1]],
+        (source + target)[[FREQUENT, IS_PUNCTUATION, UNLINKED]],
+        np.abs(source - target)[[FREQUENT, IS_PUNCTUATION]],
+    ]
+    return Questions(grid.cells, np.concatenate(features), np.sqrt(source[FREQUENT] * target[FREQUENT]))
+
+
+def joins(evidence: Evidence, links: Floats) -> Questions:
+    """A cell for each unlinked word near a linked one, its *host*, with the host's partner."""
+    grid = Grid(evidence.batch, np.flatnonzero(links > LINKED))
+    tokens, lengths = _tokens(grid), np.array([side.lengths[grid.pairs] for side in evidence.batch.sides])
+    is_free = np.ones(evidence.traits.shape[1], bool)
+    is_free[tokens] = False
+    places = grid.places + REACH[:, None, None]
+    may_join = (places >= 0) & (places < lengths) & is_free.take(tokens + REACH[:, None, None], mode="clip")
+    may_join[1::2] &= may_join[::2]  # No linked word stands between.
+    reach, side, link = np.nonzero(may_join)
+    step, host, partner = REACH[reach], tokens[side, link], tokens[1 - side, link]
+    cells = grid.cells[link] + step * np.where(side, 1, lengths[1, link])
+    own, forward, reverse = evidence.traits.take(host + step, 1), *(both[cells] for both in evidence.posteriors)
+    ones = np.ones(len(cells), np.float32)
+    features = [
+        [ones, ones * _largeness(evidence), np.abs(step) > 1, (step < 0) * own[CLINGING], (step > 0) * own[CLINGING]],
+        [links[grid.cells[link]], links[cells], _strength(evidence, cells)],
+        [is_free.take(partner + way * np.sign(step), mode="clip") for way in (1, -1)],
+        np.log(np.where(side, [forward, reverse], [reverse, forward]) + 0.01),
+        own[:CLINGING],
+        evidence.traits[:CLINGING].take(host, 1),
+        evidence.traits[:CLINGING].take(partner, 1),
+    ]
+    return Questions(cells, np.concatenate(features, dtype=np.float32), own[FREQUENT])
+
+
+def _tokens(grid: Grid) -> Integers:
+    """(2, n_cells): each cell's columns of the traits."""
+    return np.array([grid.tokens[0], grid.tokens[1] + len(grid.batch.source.tokens)])
+
+
+def _strength(evidence: Evidence, cells: Integers) -> Floats:
+    return np.log1p(evidence.association[cells]) / 3
+
+
+def _largeness(evidence: Evidence) -> float:
+    """In a large text, a word without a link is less often one that the lexicon merely does not know."""
+    return float(np.interp(np.log(evidence.n_tokens), *LARGE_TEXT))

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castlink.bitext.agreement.vocabulary import KIND, N_LEVELS, SIGNATURE_BITS, Entries
+from castlink.bitext.agreement.spelling import SIGNATURE_BITS
+from castlink.bitext.agreement.vocabulary import KIND, N_LEVELS, Entries
 from castlink.bitext.corpus import Corpus, Floats, Integers, starts_of
 from castlink.bitext.lanes import count_bits
 from castlink.bitext.table import Table

@@ -1,17 +1,18 @@
 """The trained default model, and inference with it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from castlink.bitext.agreement import combining, lexicon
-from castlink.bitext.agreement.habits import Habits
+from castlink.bitext.agreement.habits import Habits, traits
 from castlink.bitext.agreement.lexicon import Margin, Shares
 from castlink.bitext.agreement.vocabulary import KIND, N_KINDS, N_LEVELS, WORD, Entries, Vocabulary
 from castlink.bitext.chain import Chain, Jumps
 from castlink.bitext.corpus import Corpus, Floats, Integers
-from castlink.bitext.model import Arrays, Both, Stored, Words
+from castlink.bitext.model import Arrays, Beliefs, Both, Stored, Words
 from castlink.bitext.table import Table
 from castlink.bitext.trellis import N_JUMPS
 
@@ -31,6 +32,10 @@ class AgreementModel:
     @property
     def words(self) -> Words:
         return self.vocabularies[0].words, self.vocabularies[1].words
+
+    @cached_property
+    def traits(self) -> list[Floats]:
+        return list(map(traits, self.habits, self.vocabularies))
 
     def inference(self, corpus: Corpus) -> "AgreementInference":
         return AgreementInference(self, [self.vocabularies[n].look_up(corpus.sides[n].words) for n in (0, 1)])
@@ -70,25 +75,28 @@ class AgreementInference:
     model: AgreementModel
     entries: list[Entries]
 
-    def posteriors(self, batch: Corpus) -> Both:
+    def beliefs(self, batch: Corpus) -> Beliefs:
         forward, reverse = self.chains(batch)
-        return forward.infer()[0], reverse.infer()[0]
+        return Beliefs((forward.infer()[0], reverse.infer()[0]), forward.emission)
 
     def viterbi(self, batch: Corpus) -> Both:
         forward, reverse = self.chains(batch)
         return forward.viterbi(), reverse.viterbi()
 
-    def combine(self, batch: Corpus, posteriors: Both) -> Floats:
-        clinging = [self.model.habits[n].clinging.take(rows) for n, rows in enumerate(self._rows(batch))]
-        return combining.combine(batch, posteriors, clinging)
+    def combine(self, batch: Corpus, beliefs: Beliefs) -> Floats:
+        return combining.combine(self.evidence(batch, beliefs), combining.fitted_weights())
 
-    def association(self, batch: Corpus, own: Shares | None = None) -> Floats:
+    def evidence(self, batch: Corpus, beliefs: Beliefs) -> combining.Evidence:
+        own = np.hstack([self.model.traits[n].take(rows, 1) for n, rows in enumerate(self._rows(batch))])
+        return combining.Evidence(batch, *beliefs, own, self.model.vocabularies[0].n_tokens)
+
+    def _association(self, batch: Corpus, own: Shares | None) -> Floats:
         appeal = [self.model.habits[n].appeal.take(rows) for n, rows in enumerate(self._rows(batch))]
         scores = lexicon.scores(batch, self.model.table, self.model.margins, self.entries, appeal, own)
         return lexicon.tempered(scores, self.model.vocabularies[0].n_tokens)
 
     def chains(self, batch: Corpus, own: Shares | None = None) -> tuple[Chain, Chain]:
-        model, rows, scores = self.model, self._rows(batch), self.association(batch, own)
+        model, rows, scores = self.model, self._rows(batch), self._association(batch, own)
         jumps = [Jumps(model.habits[n].jumps, rows[n]) for n in (0, 1)]
         forward, reverse = (
             Chain(batch, n, scores, model.habits[1 - n].null.take(rows[1 - n]), jumps[n], jumps[1 - n]) for n in (0, 1)

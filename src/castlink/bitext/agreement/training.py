@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from castlink.bitext.agreement.combining import learn_clinging
-from castlink.bitext.agreement.habits import first_habits, learn_jumps, learn_linking
+from castlink.bitext.agreement.habits import first_habits, learn_clinging, learn_jumps, learn_linking
 from castlink.bitext.agreement.lexicon import Margin, Shares, discounted
 from castlink.bitext.agreement.model import AgreementInference, AgreementModel
 from castlink.bitext.agreement.vocabulary import N_LEVELS, Vocabulary

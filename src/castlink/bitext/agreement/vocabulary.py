@@ -7,8 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from anyascii import anyascii
 
+from castlink.bitext.agreement.spelling import bare, in_latin, prefix, signatures
 from castlink.bitext.corpus import Integers, Side
 
 # The lexicon backs off from a word to its stem, to its root, and to its kind. Each has a *key* in one common range.
@@ -24,9 +24,6 @@ N_KINDS = FIRST_BAND + (len(FREQUENCY_BANDS) + 1) * (len(LENGTH_BANDS) + 1)
 
 # Rarer words take the habits of their kind: their own would only echo the guesses made about them.
 MIN_COUNT_FOR_HABITS = 4
-
-SIGNATURE_BITS = 256
-MAX_SPELLED = 24  # letters; more would fill the signature
 
 
 class Entries(NamedTuple):
@@ -50,8 +47,9 @@ class Vocabulary:
         keys = np.empty((len(words), N_LEVELS), np.int32)
         fresh = count(N_KINDS)
         for level, length in PREFIX_LENGTHS.items():
-            numbers = dict(zip(dict.fromkeys(word[:length] for word in words), fresh, strict=False))
-            keys[:, level] = [numbers[word[:length]] for word in words]
+            prefixes = [prefix(bare(word), length) for word in words]
+            numbers = dict(zip(dict.fromkeys(prefixes), fresh, strict=False))
+            keys[:, level] = [numbers[own] for own in prefixes]
         keys[:, WORD] = next(fresh) + np.arange(len(words))
         shares = np.bincount(keys[:, STEM], counts)[keys[:, STEM]] / counts.sum()
         keys[:, KIND] = list(map(_kind, words, shares.tolist()))
@@ -99,36 +97,16 @@ class Vocabulary:
     def _keys_of_unseen(self, word: str) -> list[int]:
         keys = [UNSEEN] * N_LEVELS
         for level, length in PREFIX_LENGTHS.items():
-            place = bisect_left(self.words, word[:length])
-            if place < len(self.words) and self.words[place][:length] == word[:length]:
+            wanted = prefix(bare(word), length)
+            place = bisect_left(self.words, wanted)
+            if place < len(self.words) and prefix(bare(self.words[place]), length) == wanted:
                 keys[level] = self.keys[place, level]
         keys[KIND] = _kind(word, self._shares[keys[STEM]])
         return keys
 
 
-def _in_latin(word: str) -> str:
-    return word if word.isascii() else anyascii(word).lower()
-
-
 def _kind(word: str, share: float) -> int:
     if not any(map(str.isalpha, word)):
         return NUMBER if any(map(str.isdigit, word)) else PUNCTUATION
-    length = bisect_left(LENGTH_BANDS, len(_in_latin(word)) + 1)
+    length = bisect_left(LENGTH_BANDS, len(in_latin(bare(word))) + 1)
     return FIRST_BAND + bisect_left(FREQUENCY_BANDS, share) * (len(LENGTH_BANDS) + 1) + length
-
-
-def signatures(words: list[str]) -> Integers:
-    """A bit for each pair of letters that stand side by side or one apart, the start of the word counting as a letter.
-
-    Words are first put into Latin letters, so that names and loan words match across scripts and accents.
-    """
-    spellings = ["^" + _in_latin(word)[:MAX_SPELLED] for word in words]
-    letters = np.frombuffer("".join(spellings).encode(), np.uint8).astype(np.uint32)
-    owners = np.arange(len(words)).repeat([len(spelling) for spelling in spellings])
-    bits = np.zeros((len(words), SIGNATURE_BITS), bool)
-    for gap in (1, 2):
-        # Knuth's multiplicative hash: the top byte of the product mixes both letters.
-        hashes = (letters[:-gap] * 251 + letters[gap:]) * np.uint32(2654435761) >> 24
-        inside = owners[:-gap] == owners[gap:]
-        bits[owners[gap:][inside], hashes[inside]] = True
-    return np.packbits(bits, axis=1).view(np.uint64)

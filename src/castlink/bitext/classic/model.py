@@ -11,7 +11,7 @@ from castlink.bitext.chain import Chain, Jumps
 from castlink.bitext.classic import constraints, fertility
 from castlink.bitext.classic.parameters import first_parameters
 from castlink.bitext.corpus import Corpus, Floats, Integers
-from castlink.bitext.model import Arrays, Both, Stored, Words
+from castlink.bitext.model import Arrays, Beliefs, Both, Stored, Words
 from castlink.bitext.table import Table
 from castlink.bitext.trellis import LEAVING, N_JUMPS
 
@@ -87,21 +87,18 @@ class ClassicInference:
     model: ClassicModel
     numbers: list[Integers]  # the model's number for each of the corpus's words
 
-    def posteriors(self, batch: Corpus) -> Both:
-        forward, reverse = Step(self, batch).expect()
-        return forward[0], reverse[0]
+    def beliefs(self, batch: Corpus) -> Beliefs:
+        step = Step(self, batch)
+        (forward, _), (reverse, _) = step.expect()
+        one, other = (own["translation"].take(step.slots) for own in self.model.parameters)
+        return Beliefs((forward, reverse), np.sqrt(one * other) / WEAK_TRANSLATION)
 
     def viterbi(self, batch: Corpus) -> Both:
         forward, reverse = Step(self, batch).viterbi()
         return forward, reverse
 
-    def combine(self, batch: Corpus, posteriors: Both) -> Floats:
-        return (posteriors[0] + posteriors[1]) / 2
-
-    def association(self, batch: Corpus) -> Floats:
-        slots = Step(self, batch).slots
-        forward, reverse = (own["translation"].take(slots) for own in self.model.parameters)
-        return np.sqrt(forward * reverse) / WEAK_TRANSLATION
+    def combine(self, batch: Corpus, beliefs: Beliefs) -> Floats:
+        return (beliefs.posteriors[0] + beliefs.posteriors[1]) / 2
 
     def chains(self, batch: Corpus) -> tuple[Chain, Chain]:
         if self.model.name not in ("hmm", "bijective", "symmetric"):

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from castlink.bitext.corpus import Corpus, Floats, Integers
-from castlink.bitext.model import Inference
+from castlink.bitext.grid import Grid
+from castlink.bitext.model import Beliefs, Inference
 from castlink.bitext.supervised.profiles import Described
 
 N_FEATURES = 134  # with those of the precedents
@@ -15,57 +16,12 @@ LEAST_POSTERIOR = 0.003  # in either direction, for a candidate
 ANCHOR = 0.15  # A cell beside a link this likely is a candidate too.
 AROUND = [(di, dj) for di in (-1, 0, 1) for dj in (-1, 0, 1) if di or dj] + [(0, 2), (0, -2), (2, 0), (-2, 0)]
 FURTHER = [(di, dj) for di in (-2, -1, 1, 2) for dj in (-2, -1, 1, 2) if abs(di) + abs(dj) > 2]
-MARGIN = 2
-
-
-class Grid:
-    """Some cells of a batch, laid out with a margin around each pair so that their neighbours need no bounds."""
-
-    def __init__(self, batch: Corpus, cells: Integers) -> None:
-        self.batch, self.cells = batch, cells
-        self.pairs, *self.places = batch.locate(cells)
-        self.tokens = [side.starts[self.pairs] + places for side, places in zip(batch.sides, self.places, strict=True)]
-        heights, widths = (side.lengths + 2 * MARGIN for side in batch.sides)
-        ends = np.cumsum(heights * widths)
-        self._corners = np.concatenate(
-            [ends - (heights - MARGIN + 1) * widths + MARGIN - 1, ends - (MARGIN - 1) * widths - MARGIN]
-        )
-        self._size, self._widths = ends[-1], widths[self.pairs]
-        self._spots = (
-            (ends - heights * widths)[self.pairs] + (self.places[0] + MARGIN) * self._widths + self.places[1] + MARGIN
-        )
-
-    def spread(self, values: np.ndarray, corners: float = 0) -> np.ndarray:
-        """`corners` stands before each pair's first cell and after its last, as if the boundaries were linked."""
-        padded = np.zeros(self._size, values.dtype)
-        padded[self._corners], padded[self._spots] = corners, values
-        return padded
-
-    def beside(self, padded: np.ndarray, di: int, dj: int) -> np.ndarray:
-        return padded.take(self._spots + di * self._widths + dj)
-
-    def by_token(self, n: int, values: np.ndarray) -> Floats:
-        return np.bincount(self.tokens[n], values, len(self.batch.sides[n].tokens)).astype(np.float32)
-
-    def highest(self, n: int, values: Floats) -> Floats:
-        result = np.zeros(len(self.batch.sides[n].tokens), np.float32)
-        np.maximum.at(result, self.tokens[n], values)
-        return result
-
-    def shifted(self, n: int, values: np.ndarray, step: int, outside: float = 0) -> np.ndarray:
-        """For each cell, the value of the token `step` places after its own on side `n`."""
-        places = self.places[n] + step
-        inside = (places >= 0) & (places < self.batch.sides[n].lengths[self.pairs])
-        found = values.take(self.tokens[n] + step, axis=0, mode="clip")
-        found[~inside] = outside
-        return found
 
 
 class Candidates:
-    def __init__(self, batch: Corpus, inference: Inference, described: list[Described]) -> None:
+    def __init__(self, batch: Corpus, inference: Inference, beliefs: Beliefs, described: list[Described]) -> None:
         self.described = described
-        self.posteriors = forward, reverse = inference.posteriors(batch)
-        combined = inference.combine(batch, self.posteriors)
+        (forward, reverse), combined = beliefs.posteriors, inference.combine(batch, beliefs)
         likeliest = np.maximum(np.maximum(forward, reverse), combined)
         kept = likeliest > LEAST_POSTERIOR
         anchors = Grid(batch, np.flatnonzero(likeliest > ANCHOR))
@@ -75,7 +31,7 @@ class Candidates:
             kept[(anchors.cells + di * n_target + dj)[(i >= 0) & (i < n_source) & (j >= 0) & (j < n_target)]] = True
         self.grid = Grid(batch, np.flatnonzero(kept))
         self.beliefs = [values[self.grid.cells].clip(0, 1) for values in (forward, reverse, combined)]
-        self.association = inference.association(batch)[self.grid.cells]
+        self.association = beliefs.association[self.grid.cells]
 
     @cached_property
     def ranks(self) -> list[Integers]:

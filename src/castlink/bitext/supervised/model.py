@@ -7,11 +7,12 @@ import numpy as np
 
 from castlink.bitext.chain import Chain
 from castlink.bitext.corpus import Corpus, Floats
+from castlink.bitext.descent import probability
 from castlink.bitext.links import Gold, Links
-from castlink.bitext.model import Arrays, Both, Inference, Model, Stored, Words
+from castlink.bitext.model import Arrays, Beliefs, Both, Inference, Model, Stored, Words
 from castlink.bitext.supervised.features import N_FEATURES, Candidates
 from castlink.bitext.supervised.margin import N_WEIGHTS, Matching, fit_margin
-from castlink.bitext.supervised.network import Networks, fit_networks, probability
+from castlink.bitext.supervised.network import Networks, fit_networks
 from castlink.bitext.supervised.precedents import N_COUNTS, Precedents
 from castlink.bitext.supervised.profiles import N_COMMON, N_MEASURED, N_USAGES, Described, Profiles
 
@@ -36,7 +37,8 @@ class SupervisedModel:
         profiles = [Profiles.of(side, counts.sum(axis=1 - n)) for n, side in enumerate(corpus.sides)]
         labelled = np.bincount(gold.possible.pairs, minlength=len(corpus)) > 0
         batch = corpus.select(labelled).batches(MAX_GOLD_CELLS)[0]
-        candidates = Candidates(batch, base.inference(corpus), _describe(profiles, corpus))
+        inference = base.inference(corpus)
+        candidates = Candidates(batch, inference, inference.beliefs(batch), _describe(profiles, corpus))
         grid = candidates.grid
         codes = Links(len(corpus), np.flatnonzero(labelled)[grid.pairs], grid.places[0], grid.places[1]).codes
         sure, possible = np.isin(codes, gold.sure.codes), np.isin(codes, gold.possible.codes)
@@ -91,31 +93,28 @@ class SupervisedInference:
     def match(self, batch: Corpus) -> Links:
         chosen = np.zeros(batch.n_cells, bool)
         if batch.n_cells:
-            matching = Matching(*self._judge(batch))
+            matching = Matching(*self._judge(batch, self.beliefs(batch)))
             chosen[matching.grid.cells] = matching.best(self.model.weights)
         return Links.from_cells(batch, chosen)
 
-    def combine(self, batch: Corpus, posteriors: Both) -> Floats:
+    def combine(self, batch: Corpus, beliefs: Beliefs) -> Floats:
         probabilities = np.zeros(batch.n_cells, np.float32)
         if batch.n_cells:
-            candidates, log_odds = self._judge(batch)
+            candidates, log_odds = self._judge(batch, beliefs)
             probabilities[candidates.grid.cells] = probability(log_odds)
         return probabilities
 
-    def posteriors(self, batch: Corpus) -> Both:
-        return self.base.posteriors(batch)
+    def beliefs(self, batch: Corpus) -> Beliefs:
+        return self.base.beliefs(batch)
 
     def viterbi(self, batch: Corpus) -> Both:
         return self.base.viterbi(batch)
 
-    def association(self, batch: Corpus) -> Floats:
-        return self.base.association(batch)
-
     def chains(self, batch: Corpus) -> tuple[Chain, Chain]:
         return self.base.chains(batch)
 
-    def _judge(self, batch: Corpus) -> tuple[Candidates, Floats]:
-        candidates = Candidates(batch, self.base, self.described)
+    def _judge(self, batch: Corpus, beliefs: Beliefs) -> tuple[Candidates, Floats]:
+        candidates = Candidates(batch, self.base, beliefs, self.described)
         features = candidates.features(self.model.precedents.features(candidates.keys()))
         return candidates, self.model.networks.log_odds(features, candidates.ranks)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from castlink.bitext.corpus import Floats, Integers
-from castlink.bitext.descent import Adam
+from castlink.bitext.descent import Adam, probability
 from castlink.bitext.supervised.profiles import N_COMMON
 
 N_FOLDS = 8
@@ -88,7 +88,3 @@ def _fit(inputs: Floats, linked: Floats, n_dense: int, rng: np.random.Generator)
 
 def _dropout(rng: np.random.Generator, width: int, share: float) -> Floats:
     return (rng.random((BATCH, width), np.float32) > share).astype(np.float32) / np.float32(1 - share)
-
-
-def probability(log_odds: np.ndarray) -> np.ndarray:
-    return (1 + np.tanh(log_odds / 2)) / 2

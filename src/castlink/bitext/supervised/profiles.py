@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castlink.bitext.agreement.vocabulary import signatures
+from castlink.bitext.agreement.spelling import signatures
 from castlink.bitext.corpus import Floats, Integers, Side
 from castlink.bitext.supervised.precedents import hashes
 
@@ -41,11 +41,9 @@ class Profiles:
         """From each word's expected `links`: frequency, links a token, and how often it opens or closes a phrase."""
         size = len(side.words) + 1
         is_break = np.array([not any(map(str.isalnum, word)) for word in side.words])[side.tokens]
-        opens, closes = np.roll(is_break, 1), np.roll(is_break, -1)
-        opens[side.starts[:-1][side.lengths > 0]] = closes[side.starts[1:] - 1] = True
         counts = np.bincount(side.tokens, minlength=size)
         columns = [np.log1p(counts), (np.append(links, 0) + 2) / (counts + 3)]
-        for flags in (opens, closes):
+        for flags in side.phrase_edges(is_break):
             columns.append(
                 np.log1p(10 * (np.bincount(side.tokens[flags], minlength=size) / flags.mean() + 1) / (counts + 1))
             )
