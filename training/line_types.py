@@ -17,11 +17,11 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.scripts import DEVELOPMENT_SCRIPTS, read_gold
 from castlink.files import MEGABYTE, read_text
+from castlink.text.scripts.furniture import REVISION_MARK
 from castlink.text.scripts.lines import Line, mask, single_spaced, split_lines
 from castlink.text.scripts.screenplay.body import find_body
 from castlink.text.scripts.screenplay.classifier import TYPES, WEIGHTS, LineClassifier
 from castlink.text.scripts.screenplay.features import describe, word_keys
-from castlink.text.scripts.screenplay.furniture import REVISION_MARK
 
 HIDDEN_UNITS = 48
 EXCERPTS_A_SCRIPT = 160

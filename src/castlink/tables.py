@@ -46,11 +46,13 @@ class Row:
 class Sheet:
     """A table's text, before anything is known of its columns."""
 
-    def __init__(self, path: StrPath) -> None:
-        data = read_bytes(path, MAX_BYTES)
-        if data.startswith(_WORKBOOK_SIGNATURES):
-            raise InputError(path, "this is a workbook or another office file; save it as CSV")
-        self.path, self.text = path, decode(data, path).removeprefix("\ufeff")
+    def __init__(self, path: StrPath, text: str | None = None) -> None:
+        if text is None:
+            data = read_bytes(path, MAX_BYTES)
+            if data.startswith(_WORKBOOK_SIGNATURES):
+                raise InputError(path, "this is a workbook or another office file; save it as CSV")
+            text = decode(data, path)
+        self.path, self.text = path, text.removeprefix("\ufeff")
 
     def records(self, separator: str) -> Iterator[tuple[int, list[str]]]:
         """The first line and the cells of each record that is not empty."""

@@ -38,6 +38,25 @@ STYLES = {
     "brackets.txt": written("[{}] {}"),
     "no-mark.txt": written("{} {}", case=str.upper),
     "clock.txt": written("[00:01:02] {}: {}"),
+    "tight-dash.txt": written("{}- {}"),
+    "stop-and-dash.txt": written("{}.—{}", "\n\n", str.upper),
+    "semicolon.txt": written("{}; {}"),
+    "chevrons.txt": written(">> {}: {}"),
+    "bullets.txt": written("- {}: {}"),
+    "aligned.txt": written("{:12}: {}"),
+    "correspondent.txt": written("{}, Harbour correspondent: {}"),
+    "starred-aside.txt": written("{}: *sighs* {}"),
+    "spaced-letters.txt": written("{}. {}", "\n\n", " ".join),
+    "right-to-left-mark.txt": written("\u200f{}: {}"),
+    "clock-after.txt": written("{}  01:02\n{}", "\n\n"),
+    "time-codes.txt": written("10:00:01:12\t{}\t{}", case=str.upper),
+    "numbered.txt": "".join(f"{number} {name}: {words}\n" for number, (name, words) in enumerate(TURNS)),
+    "wiki-source.txt": written(":'''[[People|{}]]''': {}"),
+    "forum-source.txt": written("[b]{}:[/b] {}"),
+    "sheet.csv": "Episode 1\nLine text;Character\n" + written('"{1}";{0}'),
+    "table.md": "| Speaker | Line |\n|---|---|\n" + written("| {} | {} |"),
+    "bold-alone.html": written("<p><b>{}</b> {}</p>"),
+    "spans.html": written("<div><span class=speaker>{}</span><span>{}</span></div>"),
     "bold.md": written("**{}:** {}", "\n\n"),
     "list.md": written("- **{}**: {}"),
     "paragraphs.html": written("<p><b>{}:</b>\n {}</p>"),
@@ -85,6 +104,16 @@ def test_a_line_is_cut_into_speaker_directions_and_words(read):
         "INT. SHED - DAY",
         "Opening Credits",
         "* * *",
+        "Act 2, Scene 1",
+        "ESCENA PRIMERA",
+        "2. Szene",
+        "Явление второе",
+        "S#2. 부두 (밤)",
+        "第二场",
+        "1-2 码头 夜 外",
+        "○港（夜）",
+        "المشهد 2",
+        "2 - QUAI - EXT/NUIT",
         "Written by A. Writer\n[Scene: The quay.]",
         "Story: A. WriterScene: The quay.",
     ],
@@ -109,6 +138,62 @@ def test_places_in_square_brackets(read):
     script = read("[Lamp room]\n(Mira waits.)\n" + written("{}: {}") + "\n[Quay]\nMira [OC]: Here!\n")
     assert [text for kind, text in typed_texts(script) if kind == "heading"] == ["[Lamp room]", "[Quay]"]
     assert script.elements[-1].off_screen
+
+
+@pytest.mark.parametrize("heading", ["{}", "[{}]", "~~ {} ~~", "{}, 9 p.m"])
+def test_places_open_scenes_where_nothing_else_does(read, heading):
+    places = ("Lamp room", "Mira's kitchen", "The Ferry")
+    talk = written("{}: {}", "\n\n")
+    script = read("".join(f"{heading.format(place)}\n\n{talk}\n\n[Oscar leaves the room]\n\n" for place in places))
+    assert [text for kind, text in typed_texts(script) if kind == "heading"] == list(map(heading.format, places))
+
+
+def test_a_rule_across_a_web_page_opens_a_scene(read):
+    assert read("<hr>".join([STYLES["paragraphs.html"]] * 2), "a.html").elements[-1].scene == 1
+
+
+def test_a_transcript_that_has_lost_its_line_ends(read):
+    assert speeches(read(" ".join([written("{}: {}", " ")] * 9))) == TURNS * 9
+
+
+def test_a_table_with_scenes_and_directions(read):
+    script = read("scene,speaker,line\n1,Mira,Tea?\n1,NA,She pours.\n2,Oscar,[coughs] No.\n", "lines.csv")
+    assert [(element.scene, element.type) for element in script.elements] == [
+        *((0, kind) for kind in ("heading", "speaker", "speech", "description")),
+        *((1, kind) for kind in ("heading", "speaker", "parenthetical", "speech")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "turns"),
+    [
+        (
+            "○灯台（夜）\n\u3000\u3000雨。\n美咲「（笑って）お茶は？」\n\u3000\u3000健太、座る。\n"
+            "健太の声「缶の中だ」\n美咲「ないよ」\n",
+            [("美咲", "お茶は？」"), ("健太", "「缶の中だ」"), ("美咲", "「ないよ」")],
+        ),
+        (
+            "1-1 灯塔 夜 内\n人物：小林、阿美\n△下雨。\n小林（低声）：有茶吗？\n"
+            "阿美：（笑）在罐子里。\n众人：没有！\n小林、阿美：好。\n",
+            [("小林", "有茶吗？"), ("阿美", "在罐子里。"), ("", "没有！"), ("小林+阿美", "好。")],
+        ),
+        (
+            "Нина (тихо). Чай есть?\n\nФёдор садится.\n\nФёдор. В банке.\n\n"
+            "Нина. Там пусто.\n\nФёдор. Жаль.\n\nВсе. Да!\n",
+            [("Нина", "Чай есть?"), ("Фёдор", "В банке."), ("Нина", "Там пусто."), ("Фёдор", "Жаль."), ("", "Да!")],
+        ),
+        (
+            "ÉLODIE, à part. – Du thé ?\n\nGASPARD. – Dans la boîte.\n\nÉLODIE. – Elle est vide.\n",
+            [("Élodie", "Du thé ?"), ("Gaspard", "Dans la boîte."), ("Élodie", "Elle est vide.")],
+        ),
+        ("In-ho: Tea?\nALİ: No.\nIn-ho: Why?\n", [("In-Ho", "Tea?"), ("Ali", "No."), ("In-Ho", "Why?")]),
+    ],
+    ids=["Japanese", "Chinese", "Russian", "French", "romanised"],
+)
+def test_the_conventions_of_other_countries(read, text, turns):
+    script = read(text)
+    assert speeches(script) == turns
+    assert all(script.text[slice(*element.span)] == element.text for element in script.elements)
 
 
 def test_transcribers_slips(read):

@@ -226,6 +226,12 @@ def test_a_given_cast_renames_the_speakers():
         (["ADA: Tea?\nBEN:No."], [("Ada", "Tea?"), ("Ben", "No.")]),
         (["- [Ada] Tea?\n- [sighs] No."], [("Ada", "Tea?"), (None, "No.")]),
         (["(DOOR CREAKS)", "(SIGHS) Tea?", "♪ ♪", "[music]"], [(None, "Tea?")]),
+        (["Fine. DR. LIN: No."], [(None, "Fine."), ("Dr. Lin", "No.")]),
+        (["[door opens] [Ada whispers] Tea?\n[man 2] No.", "[rain]"], [("Ada", "Tea?"), ("Man 2", "No.")]),
+        (["DOOR SLAMS", "HE SIGHS\nTea?", "THUNDER", "NO!", *["♪"] * 20], [(None, "Tea?"), (None, "NO!")]),
+        (["（美咲）お茶は？", "（雨の音）"] * 3, [("美咲", "お茶は？")] * 3),
+        (["मीरा: चाय है?"] * 2, [("मीरा", "चाय है?")] * 2),
+        (["-有茶吗 -没有"], [(None, "有茶吗"), (None, "没有")]),
         (["Remember: tea at 4:00."], [(None, "Remember: tea at 4:00.")]),
         (["Ada: Tea?", "Ada: Cake?"], [("Ada", "Tea?"), ("Ada", "Cake?")]),
         (

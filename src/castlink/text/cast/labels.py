@@ -12,7 +12,8 @@ from castlink.text.cast.names import split_title, words_of
 _DEVICE = r"(?:\w+ )?(?:(?:tele|cell|speaker ?)?phone|radio|intercom|speakers?|p\.?a|comms?|com|tape|machine|voicemail)"
 _UNSEEN = r"v[./]? ?[o0]|[o0][./]? ?[sc]|voice[- ]?over|off[- ]?(?:screen|stage|camera|panel)"
 _OFF_SCREEN = re.compile(
-    rf"\b(?:{_UNSEEN}|filtered|pre-?lap|unseen|narrat(?:ing|ion)|internally|voix off|hors[- ]champ)\b"
+    rf"\b(?:{_UNSEEN}|filtered|pre-?lap|unseen|narrat(?:ing|ion)|internally|hors[- ]champ|(?:voix|voz|en|em|im) off"
+    r"|fuori campo|f\.c|за кадром|з[./]?к|[вг]зк)\b|画外|旁白|ナレーション|소리[)）]|[(（][ENFM声][)）]"
     rf"|\b(?:on|over|through|via|from) (?:the )?{_DEVICE}\b"
     r"|\b(?:from (?:outside|inside|the other room|behind the door)|in (?:his|her) (?:head|mind))\b"
     r"|(?:^|[(\[,;/]|voice|from) ?(?:off|over|within|voice) ?(?:$|[)\],;/.])",  # but not "(off her look)"
@@ -21,17 +22,20 @@ _OFF_SCREEN = re.compile(
 _ASIDE = re.compile(r"[(\[{][^)\]}]*[)\]}]?")
 # What may follow a name without brackets, when the speaker is heard and not seen, and otherwise.
 _HEARD = re.compile(
-    rf"(?:['’]s?)?[ ,-]+(?:(?:com(?:puter)? )?voice(?:[- ]?over)?|{_UNSEEN}|(?:on|over|from|through) {_DEVICE})\.?$",
+    rf"(?:['’]s?)?[ ,-]+(?:(?:com(?:puter)? )?voice(?:[- ]?over)?|{_UNSEEN}|(?:on|over|from|through) {_DEVICE})\.?$"
+    r"|の声$|的声音$|(?<=[^\x00-\u2fff])[MN]$",
     re.IGNORECASE,
 )
 _ANY_VOICE = re.compile(r"(?:an?|the|another) (?:\w+ )?voice", re.IGNORECASE)
 _VOICE_OF = re.compile(r"^(?:the )?voice of ", re.IGNORECASE)
 _REMARK = re.compile(
-    r"[ ,-]+(?:con(?:t['’.]?d?|['’]t|tinued|tinuing)\.?|together|in unison|(?:as|to|into) .+|on (?:the )?tv)$",
+    r"[ ,-]+(?:con(?:t['’.]?d?|['’]t|tinued|tinuing)\.?|together|in unison|(?:as|to|into) .+|on (?:the )?tv)$"
+    r"|, (?:[\w-]+ ){0,4}(?:anchor|correspondent|host|reporter|analyst|presenter)$",
     re.IGNORECASE,
 )
-_AND = re.compile(r"(?:[&/+]|,(?! ?[JS][Rr]\b)|\b(?:and|et|und)\b)", re.IGNORECASE)
+_AND = re.compile(r"(?:[&/+、]|,(?! ?[JS][Rr]\b)|\b(?:and|et|und)\b|(?<=\w{3}) [yи] (?=\w{3}))", re.IGNORECASE)
 _SPECK = re.compile(r"[\"“”*:;?!)\]|\\=~_·•<>]|(?<!\w)-|-(?!\w)")
+_MISREAD = re.compile(r"(?<=[A-Z])[01l](?=[A-Z])|\b[0l](?=[A-Z]{2})|(?<=[A-Z]{2})[0l]\b")  # by a scanner: "M1RA"
 _PREPOSITION = re.compile(r" (?:with|in|at|of) ", re.IGNORECASE)
 MAX_LABEL_LENGTH = 200
 
@@ -50,7 +54,8 @@ def is_off_screen(direction: str) -> bool:
 @lru_cache(maxsize=4096)
 def parse_label(label: str) -> Label:
     """The people in a label, without its extensions."""
-    label = " ".join(unicodedata.normalize("NFC", label[:MAX_LABEL_LENGTH]).split())
+    label = " ".join(unicodedata.normalize("NFKC", label[:MAX_LABEL_LENGTH]).split())
+    label = _MISREAD.sub(lambda letter: "O" if letter[0] == "0" else "I", label)
     bare = _REMARK.sub("", " ".join(_ASIDE.sub(" ", label).split()).strip(" :*^-–—"))
     bare, heard = (bare, 1) if _ANY_VOICE.fullmatch(bare) else _HEARD.subn("", bare)
     bare, voice_of = _VOICE_OF.subn("", bare)

@@ -113,4 +113,4 @@ def natural_case(name: str) -> str:
         return re.sub(r"^(Mc|[OD]['’])(\w)(?=\w)", lambda part: part[1] + part[2].upper(), word.capitalize())
 
     name = re.sub(r"(?<=[^\W\d_]{3})(?=\d+$)", " ", name)
-    return _WRITTEN_WORD.sub(write, name)
+    return _WRITTEN_WORD.sub(write, name).replace("i\u0307", "i")  # what Python makes of the Turkish İ

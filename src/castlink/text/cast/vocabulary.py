@@ -33,12 +33,14 @@ FULL_TITLES = {
     "gov": "governor",
     "mme": "madame",
     "mlle": "mademoiselle",
+    "sra": "senora",
+    "srta": "senorita",
 }
 DOTTED_TITLES = (frozenset(FULL_TITLES) - {"doc"}) | {"mrs", "ms", "jr", "sr", "st"}
 
 FEMALE_TITLES = _words(
     """mrs ms miss madam madame mademoiselle lady dame queen princess duchess countess baroness empress aunt auntie
-    sister mother grandma granny mistress frau fraulein senora senorita signora signorina pani"""
+    sister mother grandma granny mistress frau fraulein senora senorita signora signorina pani dona"""
 )
 MALE_TITLES = _words(
     """mister sir lord king prince duke count baron emperor uncle brother father grandpa master monsieur herr senor
@@ -94,7 +96,9 @@ QUALIFIERS = _words(
 
 GROUPS = _words(
     """all both everyone everybody crowd group audience chorus others together gang class congregation mob people men
-    women children voices various ensemble unison tous todos alle tutti wszyscy"""
+    women children voices various ensemble unison tous toutes todos todas ambos ambas coro choeur
+    alle beide chor tutti wszyscy hepsi все оба обе хором хор الجميع כולם सब सभी
+    众人 眾人 大家 合 齐声 全員 一同 二人 みんな 모두 일동 다같이"""
 )
 NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 ORDINALS = {"first": "1", "second": "2", "third": "3", "1st": "1", "2nd": "2", "3rd": "3"}

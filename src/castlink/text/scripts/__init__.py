@@ -12,13 +12,17 @@ from castlink.script import Script
 from castlink.text.cast import read_cast
 from castlink.text.scripts.assemble import assemble
 from castlink.text.scripts.formats import read_document
-from castlink.text.scripts.lines import Document, split_lines
+from castlink.text.scripts.lines import MASK, Document, split_lines
+from castlink.text.scripts.margins import mask_leads, mask_margins
 from castlink.text.scripts.matter import drop_matter
+from castlink.text.scripts.places import with_places
 from castlink.text.scripts.refusals import refuse_prose
 from castlink.text.scripts.screenplay import cut_screenplay
 from castlink.text.scripts.transcript import cut_transcript, find_labels
 
 __all__ = ["read_script"]
+
+_NARROW_BRACKETS = str.maketrans("（）［］【】〔〕", "()[][][]")
 
 
 def read_script(path: StrPath, cast: StrPath | Cast | None = None) -> Script:
@@ -35,7 +39,15 @@ def read_script(path: StrPath, cast: StrPath | Cast | None = None) -> Script:
 
 
 def _typed_by_look(document: Document) -> Document:
-    lines = split_lines(document.masked)
-    labels = find_labels(lines)
-    typed = cut_transcript(document, lines, labels) if labels else cut_screenplay(document)
-    return replace(typed, pieces=drop_matter(typed.masked, typed.pieces))
+    narrow = document.masked.translate(_NARROW_BRACKETS)
+    clear = mask_margins(narrow)
+    bare = mask_leads(clear)
+    lines = split_lines(bare)
+    if labels := find_labels(lines):
+        typed = cut_transcript(replace(document, masked=bare), lines, labels)
+    else:
+        typed = cut_screenplay(replace(document, masked=clear), lines if bare == clear else split_lines(clear))
+    pieces, masked = with_places(typed.masked, drop_matter(typed.masked, typed.pieces)), typed.masked
+    if narrow != document.masked:
+        masked = "".join(now if now == MASK else written for now, written in zip(masked, document.masked, strict=True))
+    return replace(typed, masked=masked, pieces=pieces)

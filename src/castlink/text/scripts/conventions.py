@@ -6,26 +6,39 @@ from functools import lru_cache
 # The longest line that can be any of these. Patterns see no more than this, which keeps reading linear in time.
 MAX_PHRASE_LENGTH = 160
 MAX_CUE_WORDS = 6
+MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0e7f·・"  # parts of names that \w leaves out
 
 _NUMBER = r"(?:\d+[a-z]?|[ivxl]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 _ORDINAL = r"(?:first|second|third|fourth|fifth|last)"
-_ABBREVIATED_SETTING = re.compile(r"(?:(?:INT|EXT|I ?/ ?E|E ?/ ?I)\b|(?i:int|ext|i/e)[./:]|EST\.)")
-_PREFIXED_SETTING = re.compile(r"(?:[A-Z]+[ ,:.–—-]+){1,4}(?:INT|EXT)\.")  # "FLASHBACK - INT. LAB"
+_CHINESE_NUMBER = r"第\s?[\d一二三四五六七八九十百零]{1,5}\s?"
+_ABBREVIATED_SETTING = re.compile(r"(?:(?:INT|EXT|I ?/ ?E|E ?/ ?I)\b|(?i:int|ext|i/e)[./:]|EST\.|[1l]NT[.,])")
+_PREFIXED_SETTING = re.compile(r"(?:[^\W\d_a-z]+[ ,:.–—-]+){1,4}(?:INT|EXT)\.")  # "FLASHBACK - INT. LAB"
 _SPELLED_SETTING = re.compile(
     r"""(?:(?:IN|EX)T[EÉ]RI(?:OR|EUR)|(?:IN|ES)TERN[OA]|(?:IN|EX)TERIÖR|INNEN|AU(?:SS|ß|ẞ)EN|BINNEN|BUITEN|WNĘTRZE|PLENER
-    |ИНТ|НАТ|ЭКСТ|ІНТ|ЕКСТ|ΕΣΩΤ|ΕΞΩΤ|İÇ|DIŞ)\b\W+\w|(?:WN|PL)\.\W*\w|[内外內]景""",
+    |ИНТ|НАТ|ПАВ|ЭКСТ|ІНТ|ЕКСТ|ΕΣΩΤ|ΕΞΩΤ|İÇ|DIŞ|פנים|חוץ|داخلي|خارجي|داخلی|خارجی)\b\W+\w|(?:WN|PL)\.\W*\w|[内外內]景""",
     re.VERBOSE,
 )
+_FOREIGN_SCENE = """scène|scena|escena|szene|séquence|secuencia|sequência|cuadro|quadro|tableau|auftritt|scéna|sahne
+    |сцена|явление|картина|σκηνή|المشهد"""
 _NUMBERED_SCENE = re.compile(
-    rf"(?:sc[eè]ne|scena|escena|szene|cena|s[ée]quence|сцена)\s+#?{_NUMBER}\s*(?:$|[-–—:.,(])", re.IGNORECASE
+    rf"""(?:act\ {_NUMBER}\W{{1,3}})?(?:(?:{_FOREIGN_SCENE}|scene|sequence|cena|scen|bild
+    |jelenet|kohtaus|adegan|cảnh|sc|s[eé][cq]|esc
+    |مشهد|صحنه|סצנה|תמונה|दृश्य|सीन|ฉากที่|씬|장면|シーン|场景|場景)(?:\.?\s*(?:\#\s?)?(?=\d)|\s+)(?:{_NUMBER}|[a-z]{{1,2}}$)
+    |(?:{_FOREIGN_SCENE})\s+\w+|(?:\d+\.|\w+te[rs]?)\s+(?:szene|auftritt|bild))(?:/\d+)?\s*(?:$|[-–—:：.,，(]|(?<=\d\s))
+    |(?:s\s?\#\s?\d|\#\s?\d[\d-]*\.)|{_CHINESE_NUMBER}[场場]|[○〇◯]\s?[\w(（]|[■□◆●◎]\s?[^\x00-\u2fff]""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_LEADING_NUMBER = re.compile(r"\d{1,4}(?:[-./]\d{1,3})?[A-Z]?(?:\s?[-–—.):、．]\s*|\s+(?!(?:\w+ ){1,2}LATER))")
 _TIME_OF_DAY = re.compile(
-    r"""(?:^(?=.*LATER)|[-–—/,.]\s?)(?:(?:THE|THAT|NEXT|SAME|EARLY|LATE|A|FEW|MOMENTS?|MINUTES|HOURS|DAYS|MUCH)\s)*
+    r"""(?:^(?=.*LATER)|[-‒–—/,.]\s?)(?:(?:THE|THAT|NEXT|SAME|EARLY|LATE|A|FEW|MOMENTS?|MINUTES|HOURS|DAYS|MUCH
+    |INT\.?|EXT\.?)\s)*
     (?:DAY|NIGHT|MORNING|AFTERNOON|EVENING|DAWN|DUSK|SUNSET|SUNRISE|LATER|CONTINUOUS|JOUR|NUIT|SOIR|MATIN|TAG|NACHT
     |ABEND|D[IÍ]A|NOCHE|TARDE|NOITE|GIORNO|NOTTE|SERA|DZIEŃ|NOC|ДЕНЬ|НОЧЬ|УТРО|ВЕЧЕР|DAG|NATT|GÜN|GECE)
-    [.:]?(?:\s?\([^()]*\))*$""",
+    (?:\W{1,3}(?:INT|EXT|EST)\w*)?[.:]?(?:\s?\([^()]*\))*$""",
     re.VERBOSE,
 )
+# After a number, in Chinese, Japanese and Korean: day, night, morning, evening, inside or outside, as a word by itself.
+_EASTERN_SETTING = re.compile(r"(?<!\w)(?:[日夜昼朝夕晨内內外낮밤]{1,2}|白天|傍晚|黄昏|아침|저녁|새벽|실내|실외)(?!\w)")
 _SHOT = re.compile(
     r"""\b(?:ANGLE|SHOTS?|P\.?O\.?V|CLOSE[- ]?UP|INSERT|E?C\.?U)\b
     |^(?:CLOSER?|WIDER?|TIGHT|REVERSE|ON|BACK\ (?:TO|ON)|RESUME|FAVOU?RING|INCLUDE|PAN|TRACKING|SUPER|TITLES?)\b""",
@@ -44,7 +57,8 @@ _TRANSITION = re.compile(
 )
 _ACT = re.compile(
     rf"""(?:end\ (?:of\ )?)?(?:the\ )?(?:(?:act|acte|acto|akt|atto|part)\ {_NUMBER}|{_ORDINAL}\ act
-    |teaser|cold\ open(?:ing)?|prologue|epilogue|tag)\W*$|(?:act|acte|acto|akt|atto)\ {_NUMBER}\s*[-–—:.,]""",
+    |teaser|cold\ open(?:ing)?|pr[oó]log(?:ue|o)?|[eé]p[ií]log(?:ue|o)?|tag|(?:acte|acto|atto|ato|akt|акт|действие)\ \w+
+    |(?:\d\.|\w+ter)\ (?:akt|aufzug))\W*$|(?:act|acte|acto|akt|atto)\ {_NUMBER}\s*[-–—:.,]|{_CHINESE_NUMBER}[幕集]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CAPTION = re.compile(
@@ -52,7 +66,7 @@ _CAPTION = re.compile(
 )
 _EXTENSION = re.compile(r"[(\[][^)\]]*[)\]]?|\bcont['’]?d\b\.?|\^$", re.IGNORECASE)
 _CUE_EXTENSION = re.compile(r"(?i)\(\s?(?:(?:v\.?\s?[o0]|[o0]\.?\s?[sc]|off)\b|cont)")
-_CUE_NAME = re.compile(r"(?=.*[^\W\d_])[\w'’#\"“][\w\u0300-\u036f\u0900-\u0e7f'’#\"“”.&/+,  -]*:?")
+_CUE_NAME = re.compile(rf"(?=.*[^\W\d_])[\w'’#\"“][\w{MARKS}'’#\"“”.&/+,  -]*:?")
 _NOT_A_NAME = re.compile(r"(?:,|--|\.\.|-)$|^(?:CHAPTER|SECTION|ARTICLE|THE END|END OF)\b", re.IGNORECASE)
 _LOWER_CASE_WORD = re.compile(r"[a-z]{4}")
 _SMALL_LETTERS_OF_A_CUE = re.compile(
@@ -74,7 +88,13 @@ def is_scene_heading(text: str) -> bool:
     """ "INT. LAB", "I/E. CAR", "WNĘTRZE. DOM", "Scene 3", "THE ROOF - NIGHT"."""
     if len(text) > MAX_PHRASE_LENGTH:
         return False
-    if _ABBREVIATED_SETTING.match(text) or _PREFIXED_SETTING.match(text) or _NUMBERED_SCENE.match(text):
+    if _NUMBERED_SCENE.match(text):
+        return True
+    if number := _LEADING_NUMBER.match(text):
+        text = text[number.end() :]
+        if _EASTERN_SETTING.search(text) and not text.endswith(tuple(".?!。？！")):
+            return True
+    if _ABBREVIATED_SETTING.match(text) or _PREFIXED_SETTING.match(text):
         return True
     if _SPELLED_SETTING.match(text.upper()):
         return text.upper() == text or bool(_TIME_OF_DAY.search(text.upper()))

@@ -1,6 +1,7 @@
 """What passes between the stages: a reader's document, its lines, and the typed pieces cut from them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,7 +9,10 @@ from castlink.script import ElementType
 
 # Stands in for each character of markup, so that offsets hold. Python counts it as white space.
 MASK = "\x1f"
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+LINE_START = r"(?<![^\r\n])"
 LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_IN_LINE = re.compile(r"[^\r\n]")
 # Text is hard-wrapped when hardly a line is longer than this.
 MAX_WRAPPED_LENGTH = 100
 MAX_SHARE_OF_LONG_LINES = 0.01
@@ -82,17 +86,18 @@ def is_wrapped(lines: list[Line]) -> bool:
 
 
 def mask(pattern: re.Pattern[str], text: str) -> str:
-    """Blank out each match, or only its groups if the pattern has any. Line ends stay."""
+    """Blank out each match, or only its groups if the pattern has any."""
+    spans = (span for match in pattern.finditer(text) for span in match.regs[1:] or match.regs if span[0] >= 0)
+    return mask_spans(text, spans)
 
-    def blanked(match: re.Match[str]) -> str:
-        result, origin = match[0], match.start()
-        for begin, end in match.regs[1:] or match.regs:
-            if begin >= 0:
-                begin, end = begin - origin, end - origin
-                result = result[:begin] + re.sub(r"[^\r\n]", MASK, result[begin:end]) + result[end:]
-        return result
 
-    return pattern.sub(blanked, text)
+def mask_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Blank out these spans, which stand in order. Line ends stay."""
+    parts, at = [], 0
+    for begin, end in spans:
+        parts += [text[at:begin], _IN_LINE.sub(MASK, text[begin:end])]
+        at = end
+    return "".join([*parts, text[at:]])
 
 
 def plain(text: str) -> str:

@@ -19,7 +19,7 @@ _CREDIT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _FIRST_ACT = re.compile(r"\W*(?:act (?:i|1|one)|first act|teaser|cold open|prologue)\b", re.IGNORECASE)
-_SPOKEN_END = re.compile(r"[.?!…,。？！](?: |$)|--?$|—$")
+_SPOKEN_END = re.compile(r"[.?!…,؟।](?: |$)|[。？！，」]|--?$|—$")
 _END = re.compile(r"\W*(?:(?:the )?end|fin|fine|ende|koniec|curtain|конец)\W*$|\W*end of (?:the|this) project", re.I)
 
 

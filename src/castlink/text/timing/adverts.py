@@ -9,13 +9,14 @@ _SURELY = re.compile(
     r"\b(?:open ?subtitles|addic7ed|subscene|amara\.org|advertise your product|become (?:a )?vip member"
     r"|please rate this subtitle|(?:subtit\w*|subs|caption(?:s|ing|ed)|(?:re)?sync)"
     r"(?: (?:and|&) \w+| \w+ed| made possible)? (?:by|from)\b|sous-titr\w+ ?(?:par\b|:)|subt[ií]tulos por\b"
-    r"|untertitel(?:ung)?(?: von\b|:)|(?:subtitles|субтитры) ?:)|^\W*(?:https?://|www\.)\S+\w$",
+    r"|untertitel(?:ung)?(?: von\b|:)|(?:subtitles|субтитры) ?:)|^[^\w\n]{0,20}(?:https?://|www\.)\S+\w$",
     re.IGNORECASE | re.MULTILINE,
 )
 # People say these too: "the protein is encoded by one gene", "go to www.example.org".
 _PERHAPS = re.compile(
     r"www\.|https?://|\w@\w+\.\w|\b(?:downloaded from|(?:sync\w*|transcri\w+|translated|corrected|ripped|encoded) by\b"
-    r"|(?:translat|tradu|adapta|перевод)\w* ?:)",
+    r"|(?:translat|tradu|adapta|перевод|subt[ií]tul|legend|sottotitol|napisy|çeviri|ondertitel"
+    r"|字幕|翻译|翻譯|자막|번역)\w* ?[:：]|sous-titrage)",
     re.IGNORECASE,
 )
 _SENTENCE_END = (".", "!", "?", ",", "…")

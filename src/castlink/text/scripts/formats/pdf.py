@@ -4,6 +4,7 @@ import ctypes
 import logging
 import math
 import re
+import unicodedata
 from itertools import pairwise
 from statistics import median, mode
 from typing import NamedTuple
@@ -23,6 +24,7 @@ WORD_SPACE = 1.9  # in character widths: a wider gap is layout
 
 _BROKEN_AT_HYPHEN = "\x02\ufffe"  # how PDFium reports a hyphen at the end of a line
 _WORD = re.compile(rf"[^\s{_BROKEN_AT_HYPHEN}]+[{_BROKEN_AT_HYPHEN}]?")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufefc]")
 _SPELLING = str.maketrans(dict.fromkeys(_BROKEN_AT_HYPHEN + "\xad", "-") | {"\0": "", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff"})
 
 logger = logging.getLogger(__name__)
@@ -88,21 +90,31 @@ def _read_pages(data: bytes, path: StrPath) -> tuple[list[list[Word]], int]:
 
 def _words(page: pypdfium2.PdfTextPage) -> list[Word]:
     """The words that run in the page's main direction; a slanted watermark does not."""
-    handle = page.raw
-    codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(page.count_chars()))
-    text = "".join(chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd" for code in codes)
+    handle, count = page.raw, page.count_chars()
+    text = page.get_text_range(errors="replace")
+    if len(text) != count:  # PDFium's text leaves out some characters that it counts, so the indices would not fit.
+        codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
+        text = "".join(chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd" for code in codes)
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    mirror = -1 if 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text) else 1
+
+    def along(index: int) -> float:
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        return mirror * (x.value * cos + y.value * sin)
+
     words = []
     for word in _WORD.finditer(text):
         raw.FPDFText_GetMatrix(handle, word.start(), matrix)
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
-        raw.FPDFText_GetCharOrigin(handle, word.end() - 1, x, y)
-        last = x.value * cos + y.value * sin
-        raw.FPDFText_GetCharOrigin(handle, word.start(), x, y)
-        left, down = x.value * cos + y.value * sin, x.value * sin - y.value * cos
-        if math.isfinite(left + last + down):
-            words.append(Word(word[0].translate(_SPELLING), left, last, down, round(math.degrees(angle))))
+        spelling, indices = word[0], [word.start(), word.end() - 1]
+        if mirror < 0 and _RIGHT_TO_LEFT.search(spelling):  # Programs store such letters in either order.
+            indices = sorted(range(*word.span()), key=along)
+            spelling = unicodedata.normalize("NFKC", "".join(text[index] for index in indices))
+        ends = along(indices[0]), along(indices[-1])
+        down = x.value * sin - y.value * cos
+        if math.isfinite(sum(ends) + down):
+            words.append(Word(spelling.translate(_SPELLING), min(ends), max(ends), down, round(math.degrees(angle))))
     direction = mode(word.angle for word in words) if words else 0
     return [word for word in words if abs((word.angle - direction + 180) % 360 - 180) <= 5]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from castlink.script import ElementType
 from castlink.text.scripts.asides import cut_speech
 from castlink.text.scripts.conventions import cue_name, is_act_title, is_scene_heading, is_shot, is_transition
-from castlink.text.scripts.lines import Document, Piece, plain
+from castlink.text.scripts.lines import INVISIBLE, Document, Piece, plain
 
 TWIPS_PER_COLUMN = 144  # ten characters to the inch, as screenplays are typed
 PAGE_COLUMNS = 60
@@ -23,7 +23,6 @@ _STYLES: dict[str, ElementType] = {
     r"\baction|description|direction|^shot": "description",
     r"\bact\b|cast list": "other",
 }
-_INVISIBLE = re.compile("[\ufeff\u200b\xad\x00-\x08\x0e-\x1f]")
 
 
 @dataclass(slots=True)
@@ -39,14 +38,14 @@ class Paragraph:
         return bool(re.fullmatch(r"(?i)(?:h|heading ?)[1-6]", self.style))
 
 
-def set_paragraphs(paragraphs: Iterable[Paragraph]) -> Document:
+def set_paragraphs(paragraphs: Iterable[Paragraph], form: str = "screenplay") -> Document:
     """The text of the paragraphs, typed if their styles name the parts of a script."""
     rows: list[str] = []
     styled: list[tuple[ElementType | None, int, int]] = []
     titles = set()
     offset = 0
     for paragraph in paragraphs:
-        lines = re.split(r"\r\n|[\r\n\v\u2028\u2029]", _INVISIBLE.sub("", paragraph.text))
+        lines = re.split(r"\r\n|[\r\n\v\u2028\u2029]", INVISIBLE.sub("", paragraph.text))
         if paragraph.spaced and rows and rows[-1].strip():
             rows.append("")
             offset += 1
@@ -61,7 +60,7 @@ def set_paragraphs(paragraphs: Iterable[Paragraph]) -> Document:
     text = "\n".join(rows) + "\n"
     types = [kind for kind, _, _ in styled]
     if "speaker" in types and "speech" in types and 2 * types.count(None) < len(types):
-        return Document(text, text, pieces=mend_types(text, styled))
+        return Document(text, text, form, pieces=mend_types(text, styled))
     return Document(text, text, titles=frozenset(titles))
 
 

@@ -12,6 +12,7 @@ from castlink.text.scripts.lines import Document
 
 MAIN_SHARE = 0.95  # of the page's text: the smallest box that holds this much is the script
 QUOTE_INDENT = 4
+RULE = "----"
 
 _HIDDEN = {"title", "script", "style", "template", "svg", "nav", "aside", "footer", "select", "button", "iframe"}
 _BOXES = {"article", "div", "main", "pre", "section", "td"}
@@ -19,6 +20,8 @@ _SPACED = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "table", "dl", "dt", "
 _BLOCKS = _BOXES | _SPACED | {"blockquote", "center", "dd", "li", "th", "header", "body"}
 _MARGIN = re.compile(r"(?:margin-left|padding-left|text-indent)\s*:\s*(\d{1,4}(?:\.\d{1,9})?)(px|pt|in|cm|em|%)")
 _COLUMNS_PER_UNIT = {"px": 10 / 96, "pt": 10 / 72, "in": 10, "cm": 10 / 2.54, "em": 1.7, "%": 0.6}
+_LABEL_CLASS = re.compile(r"(?i)speaker|character|name|who")
+_WORDS = re.compile(r" ?[^\W_a-z]| \(")
 _ALIGNMENT = re.compile(r"text-align\s*:\s*(center|right)")
 
 
@@ -30,6 +33,7 @@ class _Open:
     first_letter: int = 0
     hidden: bool = False
     link: bool = False
+    is_emphatic: bool = False
     preformatted: bool = False
     style: str = ""
     indent: int = 0
@@ -56,6 +60,7 @@ class _Page:
         self._runs: list[str] = []
         self._has_words = False
         self._after_break = False
+        self._after_label = False
         self._spaced = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -64,6 +69,8 @@ class _Page:
             self._end_line(keep_empty=tag == "br")
             self._after_break = tag == "br"
             self._spaced |= tag in _SPACED
+        if tag == "hr" and not outer.hidden:
+            self._paragraphs.append(Paragraph(RULE, spaced=True))
         css = attributes.get("style", "")
         margins = sum(float(size) * _COLUMNS_PER_UNIT[unit] for size, unit in _MARGIN.findall(css))
         aligned = _ALIGNMENT.search(css)
@@ -74,6 +81,7 @@ class _Page:
                 self._letters,
                 hidden=outer.hidden or tag in _HIDDEN or bool(re.search(r"display\s*:\s*none", css)),
                 link=outer.link or (tag == "a" and "href" in attributes),
+                is_emphatic=tag in ("b", "strong") or bool(_LABEL_CLASS.search(attributes.get("class", ""))),
                 preformatted=outer.preformatted or tag == "pre" or bool(re.search(r"white-space\s*:\s*pre", css)),
                 style=own_style.replace("-", " ") if tag in _BLOCKS else outer.style,
                 indent=outer.indent + round(margins) + QUOTE_INDENT * (tag in ("blockquote", "dd")),
@@ -90,6 +98,8 @@ class _Page:
             self._end_line(keep_empty=False)
             self._spaced |= tag in _SPACED and tag != "dt"
         closed = self._open.pop() if len(self._open) > 1 else self._open[0]
+        if closed.is_emphatic and closed.first_letter == self._letters_before_line < self._letters - 1:
+            self._after_label = True
         if tag in _BOXES:
             self._boxes.append(
                 (self._letters - closed.first_letter, slice(closed.first_paragraph, len(self._paragraphs)))
@@ -109,7 +119,10 @@ class _Page:
             self._write(text.replace("\r", "").replace("\n", " "))  # spaces right after <br> are a script's margin
         else:
             collapsed = re.sub(r"[ \t\r\n]+", " ", text)
+            if self._after_label and self._has_words and self._runs[-1][-1:].isalnum() and _WORDS.match(collapsed):
+                collapsed = "  " + collapsed.lstrip()  # With its type lost, only space can set the name off.
             self._write(collapsed if self._has_words else collapsed.lstrip(" "))
+        self._after_label = False
 
     def close(self) -> list[Paragraph]:
         self._end_line(keep_empty=False)

@@ -48,7 +48,7 @@ def _unpack(path: Path) -> tuple[etree._Element, etree._Element]:
             parts = [
                 _read_part(archive, name) if name in sizes else b"<styles/>" for name in (_TEXT_PART, _STYLES_PART)
             ]
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError, RuntimeError) as error:
         raise InputError(path, f"this Word file is damaged or cut short ({error}); save it again") from error
     body, styles = (parse_xml(part, path, "Word") for part in parts)
     return body, styles

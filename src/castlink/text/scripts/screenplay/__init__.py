@@ -1,25 +1,26 @@
 """Screenplays, where a speaker's name stands on a line of its own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from castlink.text.scripts.asides import cut_speech, find_asides
-from castlink.text.scripts.lines import MASK, Document, Piece, is_wrapped, mask, split_lines
+from castlink.text.scripts.furniture import REVISION_MARK
+from castlink.text.scripts.lines import Document, Line, Piece, is_wrapped, mask, mask_spans, split_lines
 from castlink.text.scripts.screenplay.body import Body, find_body
 from castlink.text.scripts.screenplay.classifier import fitted_classifier
 from castlink.text.scripts.screenplay.context import correct_in_context, with_resumed_speeches
-from castlink.text.scripts.screenplay.furniture import REVISION_MARK
 
 LONG_HEADING = 40  # characters
 
 
-def cut_screenplay(document: Document) -> Document:
+def cut_screenplay(document: Document, lines: list[Line]) -> Document:
     masked = mask(REVISION_MARK, document.masked)
-    body = find_body(split_lines(masked))
+    body = find_body(lines if masked == document.masked else split_lines(masked), document.titles)
     wrapped = is_wrapped(body.lines)
     paragraphs = correct_in_context(_paragraphs(body, masked, wrapped), masked)
     if wrapped:
         # A typed page gives each line one type, so a direction within a line of speech only drops out of the words.
-        masked = _without_asides(masked, paragraphs)
+        masked = mask_spans(masked, _closed_asides(masked, paragraphs))
         runs = [[piece] for piece in paragraphs]
     else:
         runs = [cut_speech(masked, p.begin, p.end) if p.type == "speech" else [p] for p in paragraphs]
@@ -41,7 +42,7 @@ def _paragraphs(body: Body, masked: str, wrapped: bool) -> list[Piece]:
             pieces[-1] = pieces[-1]._replace(end=line.end)
         else:
             pieces.append(ruled or Piece(kind, line.begin, line.end))
-        is_closed = kind == "speaker" or (kind == "parenthetical" and line.text.endswith(")"))
+        is_closed = kind == "speaker" or (kind == "parenthetical" and line.text.endswith((")", "]")))
         may_continue = wrapped and not ruled and not is_closed
     return pieces
 
@@ -56,11 +57,8 @@ def _ends_heading(body: Body, index: int) -> bool:
     return is_long and line.text.isupper() and not line.gap and below.gap > 0
 
 
-def _without_asides(masked: str, pieces: list[Piece]) -> str:
-    parts, at = [], 0
+def _closed_asides(masked: str, pieces: list[Piece]) -> Iterator[tuple[int, int]]:
     for piece, below in zip(pieces, [*(piece.type for piece in pieces[1:]), None], strict=False):
         for begin, end in find_asides(masked, piece.begin, piece.end) if piece.type == "speech" else ():
             if (masked[end - 1] in ")]}" or below == "parenthetical") and (begin, end) != (piece.begin, piece.end):
-                parts += [masked[at:begin], MASK * (end - begin)]
-                at = end
-    return "".join([*parts, masked[at:]])
+                yield begin, end

@@ -10,12 +10,13 @@ from castlink.text.scripts.conventions import (
     is_shot,
     is_transition,
 )
+from castlink.text.scripts.furniture import find_furniture, without_scene_numbers
 from castlink.text.scripts.lines import Line, Piece, plain, single_spaced
 from castlink.text.scripts.screenplay.dual import find_dual_dialogue
-from castlink.text.scripts.screenplay.furniture import find_furniture, without_scene_numbers
 
 RIGHT_MARGIN = 45  # columns: only transitions are set so far in
 MAX_NUMBERED_HEADING_WORDS = 8
+MAX_TITLES_A_LINE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,9 @@ class Body:
         return [piece is not None for piece in self.breaks]
 
 
-def find_body(lines: list[Line]) -> Body:
+def find_body(lines: list[Line], titles: frozenset[int] = frozenset()) -> Body:
+    if not 2 < len(titles) <= MAX_TITLES_A_LINE * len(lines):
+        titles = frozenset()  # They are the film's title, or the cues.
     lines = single_spaced(lines)
     taken = find_furniture(lines)
     set_aside = [[Piece("other", lines[index].begin, lines[index].end)] for index in taken]
@@ -44,7 +47,9 @@ def find_body(lines: list[Line]) -> Body:
             line = without_scene_numbers(whole)
             under_cue = bool(index) and not line.gap and cue_name(lines[index - 1].text).isupper()
             body.lines.append(line)
-            body.breaks.append(_typed_by_rule(line, numbered=line is not whole, under_cue=under_cue))
+            ruled = _typed_by_rule(line, numbered=line is not whole, under_cue=under_cue)
+            title = Piece("heading", line.begin, line.end, opens_scene=True) if line.number in titles else None
+            body.breaks.append(ruled or title)
     return body
 
 

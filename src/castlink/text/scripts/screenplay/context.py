@@ -5,11 +5,10 @@ from collections import Counter
 from itertools import pairwise, takewhile
 
 from castlink.script import ElementType
-from castlink.text.scripts.conventions import cue_name, has_cue_extension, is_shot
+from castlink.text.scripts.conventions import cue_name, has_cue_extension
 from castlink.text.scripts.lines import Line, Piece, plain
+from castlink.text.scripts.places import is_place
 
-# An ordinary feature has a heading for every five or ten speeches.
-MIN_HEADINGS_A_SPEECH = 0.01
 RARE = 2  # speeches; a cue with more is a speaker, however odd its name
 DESCRIPTION_WIDTH = 1.6  # in widths of a speech: 60 characters against 35
 
@@ -23,29 +22,26 @@ _NO_NAME = re.compile(
 )
 _DETERMINED = re.compile(r"THE |\w+['’]S ")
 _NO_SURNAME = re.compile(r"\b(?:ROOM|HALLWAY|CORRIDOR|LOBBY|KITCHEN|APARTMENT|BASEMENT|GARAGE)$", re.IGNORECASE)
-_PLACE = re.compile(
-    r"""(?:ROOM|HALL|HALLWAY|CORRIDOR|OFFICE|LOBBY|KITCHEN|HOUSE|HOME|APARTMENT|HOTEL|BUILDING|ELEVATOR|BASEMENT|GARAGE
-    |STREET|ROAD|ALLEY|PARK|YARD|GARDEN|BEACH|FIELD|FOREST|WOODS|BAR|CAFE|DINER|RESTAURANT|CLUB|SHOP|STORE|SCHOOL
-    |HOSPITAL|CHURCH|STATION|LAB|STUDIO|ROOF|CELL|HEADQUARTERS|INSIDE|OUTSIDE)$""",
-    re.VERBOSE,
-)
 
 
 def correct_in_context(pieces: list[Piece], masked: str) -> list[Piece]:
     texts = [plain(masked[piece.begin : piece.end]) for piece in pieces]
     types = [piece.type for piece in pieces]
     cues = Counter(cue_name(text) or text for text, kind in zip(texts, types, strict=True) if kind == "speaker")
-    lacks_headings = types.count("heading") < MIN_HEADINGS_A_SPEECH * cues.total()
     corrected = list(pieces)
     for index, (piece, text) in enumerate(zip(pieces, texts, strict=True)):
         if piece.type == "speaker" and (uses := cues[name := cue_name(text) or text]) <= RARE:
             under = list(takewhile(lambda at: types[at] in ("speech", "parenthetical"), range(index + 1, len(pieces))))
-            is_place = _is_place(text) and (_DETERMINED.match(text) or _NO_SURNAME.search(name))  # HALL may be a name
-            is_nobody = (is_place or _NO_NAME.search(name)) and not has_cue_extension(text)
+            is_room = (_DETERMINED.match(text) or _NO_SURNAME.search(name)) and is_place(name)  # HALL may be a name
+            is_nobody = (is_room or _NO_NAME.search(name)) and not has_cue_extension(text)
             for at in [index, *under] if is_nobody or (uses == 1 and all(_is_sign(texts[at]) for at in under)) else ():
                 corrected[at] = pieces[at]._replace(type="description")
-        elif lacks_headings and piece.type == "description" and _is_place(text):
-            corrected[index] = piece._replace(type="heading", opens_scene=True)
+    over_speech = False
+    for index in reversed(range(len(pieces))):  # Transcribers put what happens between speeches in square brackets.
+        if types[index] != "parenthetical":
+            over_speech = types[index] == "speech"
+        elif not over_speech and texts[index].startswith("[") and index and types[index - 1] != "speaker":
+            corrected[index] = pieces[index]._replace(type="description")
     return corrected
 
 
@@ -75,8 +71,3 @@ def _ends_paragraph(line: Line, below: Line, speech_width: int) -> bool:
 def _is_sign(text: str) -> bool:
     """Words on a sign or a title card are centred like a speech, but have neither small letters nor punctuation."""
     return text.isupper() and text[-1].isalnum() and not any(mark in text for mark in "!?")
-
-
-def _is_place(text: str) -> bool:
-    """In a screenplay that never writes INT. or EXT., a place in capitals on a line of its own is a heading."""
-    return text.isupper() and bool(_PLACE.search(cue_name(text))) and not is_shot(text)

@@ -6,7 +6,11 @@ from castlink.text.scripts.conventions import is_act_title, is_scene_heading, is
 from castlink.text.scripts.lines import Piece, plain
 from castlink.text.scripts.transcript.labels import CREDIT
 
-SCENE_TAG = re.compile(r"[\[(\s]{0,5}(?:(?:new )?scene|setting|location)\s{0,3}(?:[:;–—-]|[\])]?$)", re.IGNORECASE)
+SCENE_TAG = re.compile(
+    r"[\[(\s]{0,5}(?:(?:new )?scene|setting|location|lieu|lugar|ort|место|地点|场景|場所|장소)"
+    r"\s{0,3}(?:[:：;–—-]|[\])]?$)",
+    re.IGNORECASE,
+)
 
 _BYLINE = re.compile(r"(?i)(?:written|directed|transcribed|created|teleplay|story) by\b|(?:special )?guest star")
 _CLOSE_SHOT = r"(?! (?:a |an )?(?:extreme )?(?:close|tight|long |wide|reverse))"

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from castlink.text.scripts.lines import Line, is_wrapped, plain
 from castlink.text.scripts.transcript.directions import is_marker
-from castlink.text.scripts.transcript.labels import Labels
+from castlink.text.scripts.transcript.labels import SENTENCE_START, Labels
 
 SPACED_SHARE = 0.8  # of speeches with a blank line above, when blank lines are what parts paragraphs
 BROKEN_SHARE = 0.05  # of lines that start in the middle of a sentence, when the text is hard-wrapped
 FULL_LINE_SLACK = 5  # columns
+NARROWEST = 15  # columns to which any text is wrapped
 
-_SENTENCE_START = re.compile(r"(?<=[.?!)\]])\s+(?=[A-Z])|(?<=[a-z.])(?=Scene:)")
+_FIRST_WORD = re.compile(r"[^\s\u3000-\u9fff]+|.")
 
 
 class Paragraph(NamedTuple):
@@ -26,13 +28,15 @@ def find_paragraphs(masked: str, lines: list[Line], labels: Labels, titles: froz
     speeches = [line for line, label in zip(lines, matches, strict=True) if label]
     is_spaced = sum(line.gap > 0 for line in speeches[1:]) >= SPACED_SHARE * max(1, len(speeches) - 1)
     wrapped = is_wrapped(lines)
-    is_broken = sum(line.text[0].islower() for line in lines) >= BROKEN_SHARE * len(lines)
     width = sorted(line.indent + len(line.text) for line in lines)[len(lines) * 95 // 100] - FULL_LINE_SLACK
+    is_broken = sum(map(_breaks_sentence, lines, lines[1:], repeat(width))) >= BROKEN_SHARE * len(lines)
 
     def flows_on(first: Line, above: Line, line: Line) -> bool:
+        is_full = above.indent + len(above.text) + len(_FIRST_WORD.findall(line.text[:80])[0]) >= width
+        if above.text.endswith("」") or (above.text.endswith(tuple("。？！")) and not (is_broken and is_full)):
+            return False  # In Japanese scripts it is the descriptions that are indented.
         if is_spaced or (line.indent > first.indent + 1 and line.text[0] not in "(["):
             return not is_marker(plain(above.text)) or line.text[0].islower()
-        is_full = above.indent + len(above.text) + len(line.text.split(maxsplit=1)[0]) >= width
         in_sentence = line.text[0].islower() or above.text[-1] == ","
         return wrapped and (in_sentence or (is_broken and is_full and line.text[0] not in "(["))
 
@@ -61,8 +65,15 @@ def find_paragraphs(masked: str, lines: list[Line], labels: Labels, titles: froz
         else:
             paragraphs.append(Paragraph(line.begin, line.end, line.number in titles and not label))
             first, depth, awaits_speech = line, 0, bool(label and label.end() == len(line.text))
-        depth = max(0, depth + sum(map(line.text.count, "([")) - sum(map(line.text.count, ")]")))
+        depth = max(0, depth + sum(map(line.text.count, "([「")) - sum(map(line.text.count, ")]」")))
     return [part for paragraph in paragraphs for part in _parted(masked, paragraph, labels)]
+
+
+def _breaks_sentence(above: Line, line: Line, width: int) -> bool:
+    """In a writing with no capitals, only a full line that ends in a letter shows it."""
+    first, last = line.text[0], above.text[-1]
+    is_caseless = last.isalpha() and last.lower() == last.upper()
+    return first.islower() or (is_caseless and above.indent + len(above.text) >= max(width, NARROWEST))
 
 
 def _parted(masked: str, paragraph: Paragraph, labels: Labels) -> Iterator[Paragraph]:
@@ -70,14 +81,13 @@ def _parted(masked: str, paragraph: Paragraph, labels: Labels) -> Iterator[Parag
     begin, end = paragraph.begin, paragraph.end
     if masked.count(":", begin, end) > 1:
         depth, counted = 0, begin
-        for start in _SENTENCE_START.finditer(masked, begin, end):
+        for start in SENTENCE_START.finditer(masked, begin, end):
             passed, counted = masked[counted : start.start()], start.start()
             depth += sum(map(passed.count, "([")) - sum(map(passed.count, ")]"))
             ahead = masked[start.end() : min(end, start.end() + 100)]
             label = labels.match(ahead)
             is_label = label and label[0].endswith(":") and labels.is_recurring(label["name"])
-            follows_title = masked.endswith(("Mr.", "Mrs.", "Ms.", "Dr.", "MR.", "MRS.", "DR."), begin, start.start())
-            if depth <= 0 and not follows_title and (is_label or ahead.startswith("Scene:")):
+            if depth <= 0 and (is_label or ahead.startswith(("Scene:", "[Scene:"))):
                 yield Paragraph(begin, start.start())
                 begin = start.end()
     yield paragraph._replace(begin=begin)

@@ -35,6 +35,8 @@ def find_furniture(lines: list[Line]) -> set[int]:
     numbered = {index: line for index, line in short.items() if _DIGITS.search(line.text)}
     page_tops = _counting_lines(numbered) | {index for index in numbered if _is_page_top(lines, index)}
     marks = {index for index, line in short.items() if _CONTINUED.fullmatch(line.text) or _RULE.fullmatch(line.text)}
+    if len(page_tops) * MIN_LINES_A_PAGE > len(lines):  # A dialogue list numbers its speeches.
+        return page_tops | marks
     return page_tops | marks | _running_titles(short, page_tops, marks)
 
 
