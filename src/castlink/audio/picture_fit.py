@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 
 from castlink.audio.fit import Fit, Placing, Scores, Signal, blurred
 from castlink.dialogue import Cue
@@ -62,6 +63,6 @@ def _mouth_motion(footage: Footage, times: NDArray[np.float64]) -> NDArray[np.fl
         seen = slice(*times.searchsorted(moments[[0, -1]]))
         ranks = measured.searchsorted(motion) / len(measured)
         busiest[seen] = np.fmax(busiest[seen], np.interp(times[seen], moments, ranks))
-    around = np.ones(min(round(USUAL * SPEECH_RATE), len(times)))
-    total, count = (np.convolve(values, around, "same") for values in (np.nan_to_num(busiest), np.isfinite(busiest)))
-    return np.nan_to_num(busiest - total / np.maximum(count, 1))
+    both = np.stack([np.nan_to_num(busiest), np.isfinite(busiest)])
+    total, share = uniform_filter1d(both, round(USUAL * SPEECH_RATE), mode="constant")
+    return np.nan_to_num(busiest - total / np.maximum(share, 1e-6))

@@ -54,7 +54,7 @@ def synchronise(cues: Sequence[Cue], speech: Speech | Footage) -> list[Cue]:
         return list(cues)
     fit = SpeechFit(spoken, speech) if isinstance(speech, Speech) else PictureFit(spoken, speech)
     timings = [_best_timing(fit, 1.0)]
-    if not timings[0].offsets.any() and timings[0].score > fit.clear * len(spoken):
+    if np.abs(timings[0].offsets).max() <= fit.in_step and timings[0].score > fit.clear * len(spoken):
         return list(cues)
     timings += [_best_timing(fit, scale) for scale in SCALES if scale != 1]
     best = max(timings, key=lambda timing: timing.score)

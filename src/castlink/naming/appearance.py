@@ -82,15 +82,19 @@ class Appearance:
         sums_squared = np.square(sums).sum(axis=1) - 2 * shares * products + shares**2 * own
         return own, products - shares * own, np.maximum(sums_squared, 0)
 
-    def sameness(self, members: Matrix) -> Matrix:
+    def totals(self, members: Matrix) -> Matrix:
+        """Each cluster's sum of faces, and last its size: (k, d + 1). They add up when clusters are joined."""
+        shares = members * self.weights[:, None]
+        return np.column_stack([shares.T @ self.faces, shares.sum(axis=0)])
+
+    def sameness(self, totals: Matrix) -> Matrix:
         """Log-odds, by looks alone, that each two clusters are one person: (k, k).
 
         A short mean is a mixed cluster's. Taken as it is, it would be near everybody, and each merger would bring more.
         """
-        shares = members * self.weights[:, None]
-        sizes = shares.sum(axis=0) + 1e-9
+        sizes = totals[:, -1] + 1e-9
         precision = 1 / (1 / sizes + CLUSTER_BIAS * self.spread)
-        means = shares.T @ self.faces / sizes[:, None]
+        means = totals[:, :-1] / sizes[:, None]
         shortness = self.dimensions * (self.spread + 1 / sizes) / (np.square(means).sum(axis=1) + 1e-9)
         sums = means * (precision * np.sqrt(np.maximum(shortness, 1)))[:, None]
         products = sums @ sums.T

@@ -129,10 +129,9 @@ class Identities:
             self.members = self.members + STEP * (members - self.members)
             self.loners = self.loners + STEP * (loners - self.loners)
 
-    def _kinship(self) -> tuple[Matrix, Matrix]:
-        """Log-odds that each two clusters are one person: by their looks, and by editing."""
-        editing = self.members.T @ (self._apart @ self.members)
-        return LOOKS_WEIGHT * self._appearance.sameness(self.members), editing
+    def _editing(self) -> Matrix:
+        """Log-odds, by editing alone, that each two clusters are one person."""
+        return self.members.T @ (self._apart @ self.members)
 
     def _event_scores(self) -> Matrix:
         """Log-odds of each name for each cluster, from the names that are spoken around it."""
@@ -150,7 +149,8 @@ class Identities:
         scores[:, newcomers] = scores[:, -1:] + PIN * (self.members.T @ self._pins[:, newcomers] - 0.5)
         division = sizes[:, None] * np.log1p(sizes / sizes[:, None])
         division = (division + division.T) * _independence(np.minimum(sizes[:, None], sizes))
-        looks, editing = self._kinship()
+        looks = LOOKS_WEIGHT * self._appearance.sameness(self._appearance.totals(self.members))
+        editing = self._editing()
         names = name_marginals(scores, np.logaddexp(looks, -SECOND_FACE - DIVISION_WEIGHT * division) + editing)
         self.names = (1 - NEVER_SURE) * names + NEVER_SURE * softmax(scores / 4)
 
@@ -190,16 +190,18 @@ class Identities:
         kept = (self.members.sum(axis=0) >= SMALLEST_CLUSTER) & (self.members.max(axis=0) > 0.5)
         self.loners = self.loners + self.members[:, ~kept] @ self.names[~kept]
         self.members, self.names = self.members[:, kept], self.names[kept]
-        while len(self.names) > 1:
-            odds = np.add(*self._kinship())
-            odds[np.tril_indices(len(odds))] = -np.inf
-            first, second = np.unravel_index(odds.argmax(), odds.shape)
-            if odds[first, second] < 0:
-                return
-            sizes = self.members[:, [first, second]].sum(axis=0)
-            self.names[first] = sizes @ self.names[[first, second]] / sizes.sum()
-            self.members[:, first] += self.members[:, second]
-            self.members, self.names = np.delete(self.members, second, axis=1), np.delete(self.names, second, axis=0)
+        totals, editing, sizes = self._appearance.totals(self.members), self._editing(), self.members.sum(axis=0)
+        left = list(range(len(sizes)))
+        while len(left) > 1:
+            odds = np.triu(LOOKS_WEIGHT * self._appearance.sameness(totals[left]) + editing[np.ix_(left, left)], 1)
+            if odds.max() <= 0:
+                break
+            pair = first, second = [left[place] for place in divmod(int(odds.argmax()), len(left))]
+            self.names[first] = sizes[pair] @ self.names[pair] / sizes[pair].sum()
+            for rows in (totals, editing, editing.T, sizes, self.members.T):
+                rows[first] += rows[second]
+            left.remove(second)
+        self.members, self.names = self.members[:, left], self.names[left]
 
 
 def _independence(sizes: Matrix) -> Matrix:
