@@ -14,7 +14,7 @@ from castlink.files import MEGABYTE, StrPath, decode, read_bytes
 MAX_BYTES = 50 * MEGABYTE
 MAX_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
-UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
+UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

@@ -10,9 +10,8 @@ from castlink.text.cast.names import natural_case, split_title
 from castlink.text.cast.pronouns import count_pronouns, decide_gender
 from castlink.text.cast.spellings import Figure, Spellings
 
-_INNER_CAPITAL = re.compile(
-    r"\b(?:Mac|Fitz|Van|D[aeiu]|L[ae])[A-Z][a-z]+\b"
-)  # "DeLuca", which a label in capitals hides
+# "DeLuca", which a label in capitals hides.
+_INNER_CAPITAL = re.compile(r"(?:Mac|Fitz|Van|D[aeiu]|L[ae])[A-Z][a-z]+\b")
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ _ASIDE = re.compile(r"[(\[{][^)\]}]*[)\]}]?")
 # What may follow a name without brackets, when the speaker is heard and not seen, and otherwise.
 _HEARD = re.compile(
     rf"(?:['’]s?)?[ ,-]+(?:(?:com(?:puter)? )?voice(?:[- ]?over)?|{_UNSEEN}|(?:on|over|from|through) {_DEVICE})\.?$"
-    r"|の声$|的声音$|(?<=[^\x00-\u2fff])[MN]$",
+    r"|の声$|的声音$|(?<=[^\x00-\u052f])[MN]$",
     re.IGNORECASE,
 )
 _ANY_VOICE = re.compile(r"(?:an?|the|another) (?:\w+ )?voice", re.IGNORECASE)

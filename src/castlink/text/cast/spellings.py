@@ -56,8 +56,8 @@ class Spellings:
 
     def __init__(self, turns: list[tuple[str, ...]], descriptions: list[str], text: str) -> None:
         self._descriptions = descriptions
-        self._common_words = frozenset(word for word in set(re.findall(r"[^\W\d_]+", text)) if word.islower())
-        self._misters = {surname.casefold() for surname in re.findall(r"\bM[Rr]\.?\s(\w+)", text)}
+        self._common_words = frozenset(filter(str.islower, re.findall(r"[^\W\d_]+", " ".join(set(text.split())))))
+        self._misters = {surname.casefold() for surname in re.findall(r"M(?<!\w.)[Rr]\.?\s(\w+)", text)}
         self._speeches = Counter(split_title(name) for names in turns for name in names)
         self._exchanges = Counter(
             frozenset(map(split_title, first + second))

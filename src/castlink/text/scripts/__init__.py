@@ -4,6 +4,7 @@ A reader in `formats` gives the lines with their layout. Unless its markup has t
 does. `assemble` then counts the scenes and names the speakers.
 """
 
+import re
 from dataclasses import replace
 
 from castlink.cast import Cast
@@ -22,7 +23,8 @@ from castlink.text.scripts.transcript import cut_transcript, find_labels
 
 __all__ = ["read_script"]
 
-_NARROW_BRACKETS = str.maketrans("（）［］【】〔〕", "()[][][]")
+_NARROW_BRACKETS = dict(zip("（）［］【】〔〕", "()[][][]", strict=True))
+_WIDE_BRACKET = re.compile(f"[{''.join(_NARROW_BRACKETS)}]")
 
 
 def read_script(path: StrPath, cast: StrPath | Cast | None = None) -> Script:
@@ -39,7 +41,7 @@ def read_script(path: StrPath, cast: StrPath | Cast | None = None) -> Script:
 
 
 def _typed_by_look(document: Document) -> Document:
-    narrow = document.masked.translate(_NARROW_BRACKETS)
+    narrow = _WIDE_BRACKET.sub(lambda bracket: _NARROW_BRACKETS[bracket[0]], document.masked)
     clear = mask_margins(narrow)
     bare = mask_leads(clear)
     lines = split_lines(bare)

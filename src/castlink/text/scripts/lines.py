@@ -9,7 +9,6 @@ from castlink.script import ElementType
 
 # Stands in for each character of markup, so that offsets hold. Python counts it as white space.
 MASK = "\x1f"
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 LINE_START = r"(?<![^\r\n])"
 LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 _IN_LINE = re.compile(r"[^\r\n]")

@@ -3,6 +3,8 @@
 import html
 import re
 
+from castlink.tables import UNPRINTABLE
+
 # Only the tags that players obey, so that "<sighs>" and "x < y" stay as they were written.
 _TAG = re.compile(
     r"<\s*/?\s*(?:[ibuscvp]|em|strong|font|span|div|lang|ruby)(?:[.\s][^<>]*)?/?>|<\d[\d:.]{4,}>", re.IGNORECASE
@@ -12,7 +14,6 @@ _READING_AID = re.compile(r"<(r[tp])>[^<]*(?:</\1>)?", re.IGNORECASE)
 _OVERRIDE = re.compile(r"\{(?:\\|[A-Za-z]:)[^{}]*\}")  # {\an8} from SubStation, {y:i} from MicroDVD
 _LINE_BREAK = re.compile(r"<\s*/?br\s*/?>|\[br\]|\\[Nn]", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,31};|&nbsp")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def plain(text: str) -> str:
@@ -24,5 +25,5 @@ def plain(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Single spaces, and no empty rows."""
-    rows = (" ".join(row.split()) for row in _INVISIBLE.sub("", text).split("\n"))
+    rows = (" ".join(row.split()) for row in UNPRINTABLE.sub("", text).split("\n"))
     return "\n".join(row for row in rows if row)

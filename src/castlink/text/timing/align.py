@@ -81,11 +81,10 @@ class _ScriptChain:
         leaders = states[best[belief[best] > NEGLIGIBLE]] // 2 if len(states) else np.zeros(1, np.intp)
         # The next block's seeds count too, since a scene may open with lines that are too common to find it by.
         following = slice(steps.stop, 2 * steps.stop - steps.start)
-        seeds = np.array(self.evidence.seeds(steps, SEEDS) + self.evidence.seeds(following, SEEDS // 2), np.intp)
-        near = np.union1d(
-            leaders[:, None] + np.arange(-SEED_REACH, AHEAD), seeds[:, None] + np.arange(-SEED_REACH, SEED_REACH + 1)
-        )
-        live = near[(near >= 0) & (near < len(self.sentences))]
+        seeds = self.evidence.seeds(steps, SEEDS) + self.evidence.seeds(following, SEEDS // 2)
+        near = {place for leader in leaders.tolist() for place in range(leader - SEED_REACH, leader + AHEAD)}
+        near.update(place for seed in seeds for place in range(seed - SEED_REACH, seed + SEED_REACH + 1))
+        live = np.array(sorted(place for place in near if 0 <= place < len(self.sentences.texts)), np.intp)
         return (2 * live[:, None] + (0, 1)).ravel()
 
     def likelihoods(self, steps: slice, states: Indices) -> Floats:

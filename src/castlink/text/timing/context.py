@@ -18,6 +18,7 @@ FADE = 25.0  # seconds over which a speaker's presence fades by a factor of e
 PAUSE_FADE = 8.0  # likewise for a single pause, which may be a change of scene
 FARTHEST = 4 * FADE
 UNHEARD = 5.0  # weight of the script's speeches that were not found at this place, which it may reword
+WITHIN_SPEECH = 3.0  # weight of the speaker whose speech is heard on both sides
 LONGEST_UNHEARD = 45  # elements
 DRIFT = 6.0  # words by which a reworded line may be out of its place
 SOMEONE_ELSE = 0.15  # weight, beside the script's lines
@@ -56,6 +57,8 @@ class Context:
             unheard = self._unheard(self.places[before[0]], self.places[after[0]], middle / stretch, stretch)
             for name, share in unheard.items():
                 weights[name] += UNHEARD * nearest**0.5 * share
+            if self.places[before[0]] == self.places[after[0]]:
+                weights[self.speakers[self.places[after[0]]]] += WITHIN_SPEECH * nearest
         said = set(WORD.findall(self.phrases[index].text))
         for name in weights:
             if name and not said.isdisjoint(self.names[name]):

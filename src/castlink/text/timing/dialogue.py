@@ -79,7 +79,7 @@ def _match(pieces: list[Piece], cues: list[Cue], sentences: Sentences, models: M
         except (MissingExtraError, MissingModelError) as error:
             advice = f"They seem to be in two languages. {error}"
         else:
-            translated, matched = attempt(Meaning(pieces, vectors[: len(pieces)], vectors[len(pieces) :]))
+            translated, matched = attempt(Meaning(pieces, sentences.texts, vectors))
             if matched >= LEAST_TRANSLATED:
                 return list(map(temper, translated)), matched
     _report_mismatch(matched, advice)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from operator import or_
 
 from castlink.dialogue import Cue
 from castlink.text.timing.turns import Turn
@@ -33,38 +34,38 @@ class Piece:
 
 
 def split_pieces(turns: Sequence[Turn], cues: Sequence[Cue]) -> list[Piece]:
-    punctuated = sum(map(_is_punctuated, turns)) >= PUNCTUATED_SHARE * len(turns)
+    sentences = [split_sentences(turn.text) for turn in turns]
+    closed = [_is_closed(of_turn[-1]) for of_turn in sentences]
+    punctuated = sum(map(or_, closed, (len(of_turn) > 1 for of_turn in sentences))) >= PUNCTUATED_SHARE * len(turns)
     dashed = sum(turn.is_marked for turn in turns) > DASHED_SHARE * len(turns)
     pieces = []
-    for before, turn in zip([None, *turns], turns, strict=False):
+    for index, turn in enumerate(turns):
+        before = turns[index - 1] if index else None
         if turn.is_marked or (before and before.cue == turn.cue):
             opening = Break.TURN
-        elif before and punctuated and not turn.label and _goes_on(before, turn, cues):
+        elif before and punctuated and not turn.label and _goes_on(before, closed[index - 1], turn, cues):
             opening = Break.CLAUSE
         else:
             opening = Break.OPEN
-        for text in split_sentences(turn.text):
+        for text in sentences[index]:
             inner = [_break(gap) if punctuated else Break.UNKNOWN for gap in WORD.split(text)[1:-1]]
             pieces.append(Piece(turn.cue, text, (opening, *inner), turn.label))
             opening = Break.SENTENCE if dashed or turn.label else Break.OPEN
     return pieces
 
 
-def _is_punctuated(turn: Turn) -> bool:
-    return _is_closed(turn.text) or len(split_sentences(turn.text)) > 1
-
-
 def _is_closed(text: str) -> bool:
-    return ends_sentence(WORD.findall(text)[-1], WORD.split(text)[-1] + " ")
+    *_, last = WORD.finditer(text)
+    return ends_sentence(last[0], text[last.end() :] + " ")
 
 
-def _goes_on(before: Turn, turn: Turn, cues: Sequence[Cue]) -> bool:
+def _goes_on(before: Turn, is_closed: bool, turn: Turn, cues: Sequence[Cue]) -> bool:
     if before.is_marked and turn.text.startswith(("..", "…")):  # may take up what the other speaker broke off
         return False
     in_lower_case = turn.text.lstrip(".…\"'“ ")[:1].islower()
     if cues[turn.cue].start - cues[before.cue].end > LONG_PAUSE:
-        return in_lower_case and not _is_closed(before.text)
-    return in_lower_case or not _is_closed(before.text)
+        return in_lower_case and not is_closed
+    return in_lower_case or not is_closed
 
 
 def _break(gap: str) -> Break:

@@ -1,7 +1,7 @@
 """Runs of phrases that follow the script in order. A match is only as believable as the run that it is in."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from math import log
 
@@ -96,6 +96,6 @@ def drop_asides(phrases: Sequence[Phrase], elements: Sequence[Element]) -> list[
 def _keep(phrases: Sequence[Phrase], runs: Sequence[Run]) -> list[Phrase]:
     kept = {index for run in runs for index in run.phrases}
     return [
-        phrase if index in kept else replace(phrase, sources={}, found=0, support=0.0)
+        phrase if index in kept else phrase._replace(sources={}, found=0, support=0.0, element=None)
         for index, phrase in enumerate(phrases)
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -16,9 +16,15 @@ from castlink.text.timing.context import Context
 from castlink.text.timing.labels import Chances, Labelled, read_labels
 from castlink.text.timing.phrases import Phrase
 from castlink.text.timing.pieces import Break
+from castlink.text.timing.words import WORD, asks
 
 # How much each kind of break favours the same speaker over another.
-SAME_SPEAKER = {Break.NONE: 300.0, Break.CLAUSE: 40.0, Break.SENTENCE: 15.0, Break.OPEN: 1.0, Break.TURN: 0.02}
+SAME_SPEAKER = {Break.NONE: 300.0, Break.CLAUSE: 40.0, Break.SENTENCE: 15.0, Break.OPEN: 0.6, Break.TURN: 0.02}
+# At an open break, further factors: where only one of the two sentences asks, and for the first word of the second.
+QUESTION = 0.45
+FIRST_WORDS = dict.fromkeys("and but or because".split(), 3.0) | dict.fromkeys(
+    "no yes yeah so okay well oh what why sure right".split(), 0.4
+)
 MOST_CERTAIN = 0.99  # scripts and labels have mistakes too
 BEST_GUESS = 0.8  # the most that context alone can give
 LEAST_CONFIDENCE = 0.5  # below it a line has no speaker
@@ -38,7 +44,7 @@ def name_lines(phrases: Sequence[Phrase], elements: Sequence[Element], cast: Cas
     evidence = [_weigh(matches[index], label, context, index) for index, label in enumerate(labels)]
 
     lines = []
-    verdicts = _decide(evidence, [phrase.opening for phrase in phrases], cast)
+    verdicts = _decide(evidence, list(map(_same_speaker, [*phrases[:1], *phrases], phrases)), cast)
     for index, (name, chance) in enumerate(verdicts):
         phrase, match, label = phrases[index], matches[index], labels[index]
         stated = max(match.get(name, 0.0), label.trust if label and label.name == name else 0.0)
@@ -93,10 +99,18 @@ def _mix(one: Chances, weight: float, other: Chances, other_weight: float) -> Ch
     return {name: weight * one.get(name, 0.0) + other_weight * other.get(name, 0.0) for name in one | other}
 
 
-def _decide(evidence: list[Chances], openings: list[Break], cast: Cast) -> list[tuple[str | None, float]]:
+def _same_speaker(before: Phrase, phrase: Phrase) -> float:
+    if phrase.opening != Break.OPEN:
+        return SAME_SPEAKER[phrase.opening]
+    first_word = WORD.findall(phrase.text)[0].lower()
+    one_asks = asks(before.text) != asks(phrase.text)
+    return SAME_SPEAKER[Break.OPEN] * (QUESTION if one_asks else 1.0) * FIRST_WORDS.get(first_word, 1.0)
+
+
+def _decide(evidence: list[Chances], sameness: list[float], cast: Cast) -> list[tuple[str | None, float]]:
     """The likeliest speaker of each phrase and their probability, once neighbours have had their say."""
     names = [*cast.names, None]
-    chain = _SpeakerChain(evidence, openings, {name: column for column, name in enumerate(names)})
+    chain = _SpeakerChain(evidence, sameness, {name: column for column, name in enumerate(names)})
     verdicts: list[tuple[str | None, float]] = [(None, 0.0)] * len(evidence)
     for block in smooth(chain, len(evidence), BLOCK_SIZE):
         best = [names[column] for column in block.states[block.posterior.argmax(axis=1)]]
@@ -109,7 +123,7 @@ class _SpeakerChain:
     """A state is a speaker; the last is someone else, who may be anyone and so may follow themselves."""
 
     evidence: list[Chances]
-    openings: list[Break]
+    sameness: list[float]  # how much each step favours the speaker of the one before
     columns: dict[str | None, int]
 
     def propose(self, steps: slice, states: Indices, belief: Floats) -> Indices:
@@ -125,9 +139,11 @@ class _SpeakerChain:
         return likelihoods
 
     def transitions(self, steps: slice, states: Indices) -> list[Floats]:
-        matrices = {kind: 1 + (same - 1) * np.eye(len(states)) for kind, same in SAME_SPEAKER.items()}
-        matrices[Break.TURN][-1, -1] = 1.0
-        return [matrices[kind] for kind in self.openings[steps]]
+        eye = np.eye(len(states))
+        matrices = {same: 1 + (same - 1) * eye for same in set(self.sameness[steps])}
+        for matrix in matrices.values():
+            matrix[-1, -1] = max(matrix[-1, -1], 1.0)
+        return [matrices[same] for same in self.sameness[steps]]
 
 
 def _group(lines: Sequence[Line], phrases: Sequence[Phrase]) -> Iterator[slice]:
@@ -149,4 +165,5 @@ def _join(lines: Sequence[Line], phrases: Sequence[Phrase]) -> Line:
     words = sum(phrase.words for phrase in phrases)
     confidence = sum(line.confidence * phrase.words for line, phrase in zip(lines, phrases, strict=True)) / words
     text = " ".join("".join(line.text for line in lines).split())
-    return replace(longest, start=lines[0].start, end=lines[-1].end, text=text, confidence=round(confidence, 3))
+    start, end = lines[0].start, lines[-1].end
+    return Line(start, end, text, longest.speaker, round(confidence, 3), longest.element, longest.off_screen)

@@ -22,10 +22,9 @@ _SHOUTED_SOUND = re.compile(r"(?:\A|(?<=[.?!]\n))[A-Z][A-Z ,'-]{3,60}[A-Z](?=\Z|
 _DASH = r"(?:[-‐‑–—](?!-)|>>+)"
 _TURN = re.compile(
     rf"^ *{_DASH} *|(?<=[.!?…。！？\])]) +{_DASH}(?= ?[^\W\d]| ?[\[(¿¡\"]) *| >>+ *"
-    r"|(?<=[\u4e00-\u9fff]) +-(?= ?[\u4e00-\u9fff])|(?<=[\u0590-\u06ff]) -$",  # Right to left, the dash may come last.
+    r"|(?<=[^\x00-\u06ff]) +-(?=[^\x00-\u06ff])|(?<=[\u0590-\u06ff]) -$",  # Right to left, the dash may come last.
     re.M,
 )
-_JAPANESE = re.compile(r"[ぁ-ヿ\u4e00-\u9fff]")
 _TITLE = "|".join(sorted(vocabulary.DOTTED_TITLES))
 _OPENING = r"(?:^|(?<=[.?!…\])] )|(?<=[≪）]))"
 _NAME = rf"(?:(?i:{_TITLE})\. )?[^\W\d_](?:[\w{MARKS}'’#&\- ]|\.(?! )|(?<=\b[A-Z])\.){{0,40}}?"
@@ -100,7 +99,7 @@ def _bracket_labels(parts: list[str], cast: Cast) -> set[str]:
     sounds = [aside for aside, has_speech in asides if not has_speech]
     lower_case_sounds = 2 * sum(sound[0].islower() for sound in sounds) >= len(sounds)
     # Japanese captions have no letter case to tell by. A name is what often comes before speech, and never alone.
-    uses = Counter(aside for aside, _ in asides if _JAPANESE.match(aside))
+    uses = Counter(aside for aside, _ in asides if "ぁ" <= aside[0] <= "\u9fff")
     return ({aside for aside, count in uses.items() if count >= HABIT} - set(sounds)) | {
         aside
         for aside in {aside for aside, has_speech in asides if has_speech}

@@ -15,6 +15,7 @@ NEXT, NEARBY, ANYWHERE, NEW = 0.55, 0.15, 0.12, 0.25
 PAIR_PRIOR = 30  # uses of a word after which the pairs that it begins count as much as single words
 RARE_WORDS = 2000  # words of imagined text, so that a short script does not make every word common
 COMMON_PAIR = 20  # places in the script; a pair with more says little about where we are
+LEAST_VOTES = 1.5  # for a sentence to be looked at out of turn; a pair that it alone has gives one
 
 
 class Wording:
@@ -24,9 +25,10 @@ class Wording:
 
     def __init__(self, pieces: Sequence[Piece], sentences: Sentences) -> None:
         numbers: dict[str, int] = defaultdict(lambda: len(numbers))
-        self.written = np.array([numbers[fold(word)] for text in sentences.texts for word in WORD.findall(text)])
+        self.written = np.array([numbers[word] for word in map(fold, WORD.findall(" ".join(sentences.texts)))])
         known = len(numbers)
-        self.said = np.array([numbers[fold(word)] for piece in pieces for word in WORD.findall(piece.text)])
+        said = WORD.findall(" ".join(piece.text for piece in pieces))
+        self.said = np.array([numbers[word] for word in map(fold, said)])
         self.known_share = float(np.mean(self.said < known))
         # Good-Turing: new text in the script's language would have new words as often as the script has lone ones.
         self.expected_share = 1 - float(np.sum(np.bincount(self.written) == 1)) / len(self.written)
@@ -41,6 +43,7 @@ class Wording:
         self.pair_firsts = np.searchsorted(written_pairs[order], self.said_pairs)
         counts = np.searchsorted(written_pairs[order], self.said_pairs, side="right") - self.pair_firsts
         self.pair_counts = np.where(counts <= COMMON_PAIR, counts, 0)
+        self._ranked: dict[int, Indices] = {}
         self.background = self._background(written_pairs)
 
     def _background(self, written_pairs: Indices) -> Floats:
@@ -53,10 +56,13 @@ class Wording:
 
     def seeds(self, steps: slice, count: int) -> list[int]:
         """The sentences that share the most rare pairs of words with these steps."""
-        counts = self.pair_counts[steps]
-        sentences, which = np.unique(self.pair_homes[_ranges(self.pair_firsts[steps], counts)], return_inverse=True)
-        votes = np.bincount(which, counts.repeat(counts) ** -0.5)
-        return sentences[np.argsort(-votes, kind="stable")[:count]].tolist()
+        if steps.start not in self._ranked:  # Each block is asked about twice.
+            counts = self.pair_counts[steps]
+            homes = self.pair_homes[_ranges(self.pair_firsts[steps], counts)]
+            sentences, which = np.unique(homes, return_inverse=True)
+            votes = np.bincount(which, counts.repeat(counts) ** -0.5)
+            self._ranked = {steps.start: sentences[np.argsort(-votes, kind="stable")[: np.sum(votes >= LEAST_VOTES)]]}
+        return self._ranked[steps.start][:count].tolist()
 
     def ratios(self, steps: slice, sentences: Indices) -> Floats:
         columns = _ranges(self.offsets[sentences], self.offsets[sentences + 1] - self.offsets[sentences])

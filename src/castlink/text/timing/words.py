@@ -9,7 +9,7 @@ STEM_LENGTH = 6  # letters compared, so that most endings and many misspellings 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each of their letters is one.
 _UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff"
 MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"  # accents and vowel signs, which \w lacks
-WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[{MARKS}]|(?<=\w)['’`´](?=\w))+|[^\W_]")
+WORD = re.compile(rf"(?:[^\W_{_UNSPACED}]+|[{MARKS}]|(?<=\w)['’`´](?=\w))++|[^\W_]")
 
 _STOP = re.compile(r"[.!?…。！？؟।♪]|--|—")
 _INNER_STOP = re.compile(rf"(?:{_STOP.pattern})\W{{0,40}}\w")
@@ -56,6 +56,10 @@ def ends_sentence(word: str, gap: str) -> bool:
     if gap == " " or gap == "." or not _STOP.search(gap):
         return False
     return not (gap.strip() == "." and ABBREVIATION.fullmatch(word))
+
+
+def asks(sentence: str) -> bool:
+    return any(mark in sentence[-4:] for mark in "?？؟")
 
 
 def after_last_space(text: str, begin: int, end: int) -> int:

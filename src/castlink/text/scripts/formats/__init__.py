@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from castlink.files import StrPath, check_file, read_bytes, read_text
+from castlink.tables import UNPRINTABLE
 from castlink.text.scripts.formats import fountain, markdown, table
 from castlink.text.scripts.formats.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, check_length
-from castlink.text.scripts.lines import INVISIBLE, MASK, Document
+from castlink.text.scripts.lines import Document, mask
 from castlink.text.scripts.refusals import refuse_binary, refuse_subtitles
 
 _HEAD = 4096
@@ -54,7 +55,7 @@ def _read_text(text: str, path: Path) -> Document:
     check_length(text, path)
     if table.has_header(head) and (rows := table.read_dialogue_table(text, path)):
         return rows
-    masked = INVISIBLE.sub(MASK, text)
+    masked = mask(UNPRINTABLE, text)
     if fountain.is_fountain(masked, path.suffix):
         return fountain.read_fountain(text, masked)
     return markdown.read_plain_text(text, masked, path.suffix)

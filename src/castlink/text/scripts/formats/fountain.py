@@ -18,7 +18,8 @@ _TITLE_KEY = re.compile(r"\s*(?:title|credit|authors?|source|draft date|date|con
 _COMMENT = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]", re.DOTALL)
 _OUTLINE = re.compile(r"(?<![^\r\n])[ \t]{0,40}[#=][^\r\n]*")
 _ESCAPE = re.compile(r"(\\)(?=[*_])")
-_FORCING_MARK = re.compile(r"(?<![^\r\n])(?:\.[^\W\d_a-z]{2}|@\w|![A-Z]|>[^\r\n]{1,80}(?:<|TO:))|[A-Z)] ?\^(?![^\r\n])")
+_FORCING_MARK = re.compile(r"[\r\n](?:\.[^\W\d_a-z]{2}|@\w|![A-Z]|>[^\r\n]{1,80}(?:<|TO:))")
+_DUAL_MARK = re.compile(r"\^(?![^\r\n])(?:(?<=[A-Z)].)|(?<=[A-Z)] .))")
 _SCENE_NUMBER = re.compile(r"#[\w.-]{1,10}#$")
 _SETTING = re.compile(r"(?:int|ext|est|int\.?/ext|i/e)[. ]", re.IGNORECASE)
 
@@ -27,7 +28,7 @@ def is_fountain(text: str, suffix: str) -> bool:
     """By its name, or by marks that no other format has."""
     if suffix.lower() in SUFFIXES:
         return True
-    marks = len(_FORCING_MARK.findall(text))
+    marks = len(_FORCING_MARK.findall("\n" + text)) + len(_DUAL_MARK.findall(text))
     has_title_page = bool(_TITLE_KEY.match(text))
     if not (has_title_page or marks >= 2):
         return False

@@ -111,6 +111,7 @@ def _words(page: pypdfium2.PdfTextPage) -> list[Word]:
         if mirror < 0 and _RIGHT_TO_LEFT.search(spelling):  # Programs store such letters in either order.
             indices = sorted(range(*word.span()), key=along)
             spelling = unicodedata.normalize("NFKC", "".join(text[index] for index in indices))
+            spelling = re.sub(r"\((?!\w)", ")", re.sub(r"^\)(?=\w)", "(", spelling))  # and brackets either way round
         ends = along(indices[0]), along(indices[-1])
         down = x.value * sin - y.value * cos
         if math.isfinite(sum(ends) + down):

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from castlink.script import ElementType
+from castlink.tables import UNPRINTABLE
 from castlink.text.scripts.asides import cut_speech
 from castlink.text.scripts.conventions import cue_name, is_act_title, is_scene_heading, is_shot, is_transition
-from castlink.text.scripts.lines import INVISIBLE, Document, Piece, plain
+from castlink.text.scripts.lines import Document, Piece, plain
 
 TWIPS_PER_COLUMN = 144  # ten characters to the inch, as screenplays are typed
 PAGE_COLUMNS = 60
@@ -45,7 +46,7 @@ def set_paragraphs(paragraphs: Iterable[Paragraph], form: str = "screenplay") ->
     titles = set()
     offset = 0
     for paragraph in paragraphs:
-        lines = re.split(r"\r\n|[\r\n\v\u2028\u2029]", INVISIBLE.sub("", paragraph.text))
+        lines = re.split(r"\r\n|[\r\n\v\u2028\u2029]", UNPRINTABLE.sub("", paragraph.text))
         if paragraph.spaced and rows and rows[-1].strip():
             rows.append("")
             offset += 1

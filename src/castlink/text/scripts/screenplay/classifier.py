@@ -1,8 +1,10 @@
 """The type of each line: a small network scores it given the type of the line above, and Viterbi picks the best run."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -77,13 +79,13 @@ def _cue_bonus(text: str) -> float:
 
 def best_path(scores: Array) -> list[int]:
     """The states with the highest sum of `scores[step, previous, state]`, starting after state 0."""
-    totals = np.where(np.arange(scores.shape[1]) == 0, 0.0, -np.inf)[:, None]
+    totals = [0.0] + [-math.inf] * (scores.shape[1] - 1)
     came_from = []
-    for step in scores:
-        paths = totals + step
-        came_from.append(paths.argmax(axis=0))
-        totals = np.maximum.reduce(paths)[:, None]
-    path = [int(totals.argmax())]
+    for step in scores.swapaxes(1, 2).tolist():  # With so few states, lists are quicker than arrays.
+        paths = [list(map(add, totals, moves)) for moves in step]
+        totals = list(map(max, paths))
+        came_from.append(list(map(list.index, paths, totals)))
+    path = [totals.index(max(totals))]
     for previous in reversed(came_from[1:]):
-        path.append(int(previous[path[-1]]))
+        path.append(previous[path[-1]])
     return path[::-1]

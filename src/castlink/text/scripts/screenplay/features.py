@@ -140,7 +140,7 @@ def _layout(
     ordinary = ~(is_cue | breaks | in_brackets)
     is_speech = ordinary & (_shifted(is_cue, -1) | (_shifted(in_brackets, -1) & _shifted(is_cue, -2)))
     is_description = ordinary & _shifted(breaks, -1)
-    speech_width = np.percentile(lengths[is_speech], 95) if is_speech.any() else 35
+    speech_width = np.sort(lengths[is_speech])[is_speech.sum() * 95 // 100] if is_speech.any() else 35
     wrapped = is_wrapped(lines)
     step = np.diff(indents, prepend=indents[0])
     columns = [gaps > 0, gaps > 1, step == 0, np.tanh(step / 5)]
@@ -163,7 +163,7 @@ def _usual(values: NDArray[np.int64], is_sample: NDArray[np.bool_]) -> NDArray[n
     if not places.size:
         return np.zeros(len(values))
     padded = np.pad(values[places], NEARBY_SAMPLES // 2, mode="reflect")
-    medians = np.median(np.lib.stride_tricks.sliding_window_view(padded, NEARBY_SAMPLES), axis=1)
+    medians = np.sort(np.lib.stride_tricks.sliding_window_view(padded, NEARBY_SAMPLES))[:, NEARBY_SAMPLES // 2]
     return medians[np.minimum(np.searchsorted(places, np.arange(len(values))), len(places) - 1)]
 
 

@@ -18,6 +18,7 @@ from castlink.text.scripts.lines import MASK, Line, plain
 
 MAX_LABEL_WORDS = 6
 SHORT_TRANSCRIPT = 20  # lines, too few for every speaker to recur
+SAMPLE_RUNS, SAMPLE_RUN = 10, 60  # So many runs of so many lines are enough to tell a script's habit.
 RUN_ON = 2000  # characters in a line
 MIN_SPEECHES_OF_DOUBTFUL_LABEL = 3  # one without a colon, or one that could be a credit
 
@@ -112,21 +113,23 @@ class Labels:
 
 def find_labels(lines: list[Line]) -> Labels | None:
     """The way in which these lines mark speakers, or None if they put them on lines of their own, as screenplays do."""
-    texts = [line.text for line in lines]
-    if len(lines) < SHORT_TRANSCRIPT:  # Copying from a page may lose every line end.
-        texts = [part for text in texts for part in (SENTENCE_START.split(text) if len(text) > RUN_ON else [text])]
-    labels = max((_labels_by(pattern, texts) for pattern in (_COLON, *_OTHER_MARKS)), key=lambda found: found.count)
+    stride = max(SAMPLE_RUN, len(lines) // SAMPLE_RUNS)
+    sample = [line for index, line in enumerate(lines) if index % stride < SAMPLE_RUN]
+    labels = max((_labels_by(pattern, sample) for pattern in (_COLON, *_OTHER_MARKS)), key=lambda found: found.count)
     cues = Counter(
         name
-        for line, below in pairwise(lines)
+        for line, below in pairwise(sample)
         if (name := cue_name(line.text)) and not name[0].islower() and _is_over_speech(line, below, labels)
     )
     cue_count = sum(count for name, count in cues.items() if name.isupper() or (count > 1 and name[-1] != "."))
-    return labels if labels.count > cue_count else None
+    return _labels_by(labels.pattern, lines) if labels.count > cue_count else None
 
 
-def _labels_by(pattern: re.Pattern[str], lines: list[str]) -> Labels:
-    found = Counter(plain(label["name"]) for line in lines if (label := pattern.match(line)))
+def _labels_by(pattern: re.Pattern[str], lines: list[Line]) -> Labels:
+    texts = [line.text for line in lines]
+    if len(lines) < SHORT_TRANSCRIPT:  # Copying from a page may lose every line end.
+        texts = [part for text in texts for part in (SENTENCE_START.split(text) if len(text) > RUN_ON else [text])]
+    found = Counter(plain(label["name"]) for text in texts if (label := pattern.match(text)))
     names = {name: count for name, count in found.items() if _may_be_name(name, count)}
     folded: Counter[str] = Counter()
     for name, count in names.items():

@@ -1,6 +1,5 @@
 """A transcript's lines joined into paragraphs, and parted again where two ran together."""
 
-import re
 from collections.abc import Iterator
 from itertools import repeat
 from typing import NamedTuple
@@ -13,8 +12,6 @@ SPACED_SHARE = 0.8  # of speeches with a blank line above, when blank lines are 
 BROKEN_SHARE = 0.05  # of lines that start in the middle of a sentence, when the text is hard-wrapped
 FULL_LINE_SLACK = 5  # columns
 NARROWEST = 15  # columns to which any text is wrapped
-
-_FIRST_WORD = re.compile(r"[^\s\u3000-\u9fff]+|.")
 
 
 class Paragraph(NamedTuple):
@@ -32,7 +29,7 @@ def find_paragraphs(masked: str, lines: list[Line], labels: Labels, titles: froz
     is_broken = sum(map(_breaks_sentence, lines, lines[1:], repeat(width))) >= BROKEN_SHARE * len(lines)
 
     def flows_on(first: Line, above: Line, line: Line) -> bool:
-        is_full = above.indent + len(above.text) + len(_FIRST_WORD.findall(line.text[:80])[0]) >= width
+        is_full = above.indent + len(above.text) + _first_word_length(line.text) >= width
         if above.text.endswith("」") or (above.text.endswith(tuple("。？！")) and not (is_broken and is_full)):
             return False  # In Japanese scripts it is the descriptions that are indented.
         if is_spaced or (line.indent > first.indent + 1 and line.text[0] not in "(["):
@@ -67,6 +64,10 @@ def find_paragraphs(masked: str, lines: list[Line], labels: Labels, titles: froz
             first, depth, awaits_speech = line, 0, bool(label and label.end() == len(line.text))
         depth = max(0, depth + sum(map(line.text.count, "([「")) - sum(map(line.text.count, ")]」")))
     return [part for paragraph in paragraphs for part in _parted(masked, paragraph, labels)]
+
+
+def _first_word_length(text: str) -> int:
+    return 1 if "\u3000" <= text[0] <= "\u9fff" else len(text.split(maxsplit=1)[0])  # Chinese may break anywhere.
 
 
 def _breaks_sentence(above: Line, line: Line, width: int) -> bool:
