@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+RESCALE_EVERY = 5  # steps; so each may scale the weights by 1e±30 and leave a product of both passes in range
+
 
 class Chain(Protocol):
     def propose(self, steps: slice, states: Indices, belief: Floats) -> Indices:
@@ -47,8 +49,10 @@ def smooth(chain: Chain, n_steps: int, block_size: int) -> Iterator[Block]:
         likelihoods = chain.likelihoods(steps, states)
         forward = np.empty_like(likelihoods)
         for row, moves in enumerate(chain.transitions(steps, states)):
-            belief = belief.dot(moves) * likelihoods[row]
-            forward[row] = belief = belief / belief.sum()
+            forward[row] = belief = belief.dot(moves) * likelihoods[row]
+            if not row % RESCALE_EVERY:
+                belief /= belief.sum()
+        belief /= belief.sum()
         passed.append((steps, states, likelihoods, forward))
 
     future = np.ones(len(states))
@@ -59,7 +63,8 @@ def smooth(chain: Chain, n_steps: int, block_size: int) -> Iterator[Block]:
         for row, moves in reversed(list(enumerate(chain.transitions(steps, states)))):
             joint[row] *= future
             future = moves.dot(future * likelihoods[row])
-            future /= future.sum()
+            if not row % RESCALE_EVERY:
+                future /= future.sum()
         yield Block(steps, states, likelihoods, joint / joint.sum(axis=1, keepdims=True))
 
 
