@@ -32,7 +32,7 @@ def is_uncut(side: Side) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def _cut(run: str) -> tuple[str, ...]:
-    tokens = []
+    tokens: list[str] = []
     for number, part in enumerate(_DOTS.split(run)):
         for word in [part] if number % 2 else WordBreaker(part, "en"):
             tokens += _apart(*elided.groups()) if (elided := _ELISION.fullmatch(word)) else [word]

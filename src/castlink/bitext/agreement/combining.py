@@ -17,9 +17,9 @@ import numpy as np
 
 from castlink.bitext.agreement.habits import CLINGING, FREQUENT, IS_PUNCTUATION, UNLINKED
 from castlink.bitext.corpus import Corpus, Floats, Integers
-from castlink.bitext.descent import probability
 from castlink.bitext.grid import Grid
 from castlink.bitext.model import Both
+from castlink.learn.descent import probability
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 DOUBT = 1e-4  # Neither direction is believed beyond this.
@@ -113,7 +113,7 @@ def joins(evidence: Evidence, links: Floats) -> Questions:
     cells = grid.cells[link] + step * np.where(side, 1, lengths[1, link])
     own, forward, reverse = evidence.traits.take(host + step, 1), *(both[cells] for both in evidence.posteriors)
     ones = np.ones(len(cells), np.float32)
-    features = [
+    features: list = [
         [ones, ones * _largeness(evidence), np.abs(step) > 1, (step < 0) * own[CLINGING], (step > 0) * own[CLINGING]],
         [links[grid.cells[link]], links[cells], _strength(evidence, cells)],
         [is_free.take(partner + way * np.sign(step), mode="clip") for way in (1, -1)],
@@ -130,7 +130,7 @@ def _tokens(grid: Grid) -> Integers:
     return np.array([grid.tokens[0], grid.tokens[1] + len(grid.batch.source.tokens)])
 
 
-def _strength(evidence: Evidence, cells: Integers) -> Floats:
+def _strength(evidence: Evidence, cells: Integers) -> np.ndarray:
     return np.log1p(evidence.association[cells]) / 3
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from castlink.bitext.corpus import Floats
-from castlink.bitext.descent import Adam, probability
 from castlink.bitext.grid import Grid
 from castlink.bitext.supervised.features import Candidates
 from castlink.bitext.supervised.matching import N_FERTILITIES, Graph, Scores, match
+from castlink.learn.descent import Adam, probability
 
 LEAST_LOG_ODDS = -4.0  # A weaker candidate takes no part in the matching.
 # Two links in step, two swapped, a source word with two target words in a row, and the reverse.

@@ -7,7 +7,6 @@ import numpy as np
 
 from castlink.bitext.chain import Chain
 from castlink.bitext.corpus import Corpus, Floats
-from castlink.bitext.descent import probability
 from castlink.bitext.links import Gold, Links
 from castlink.bitext.model import Arrays, Beliefs, Both, Inference, Model, Stored, Words
 from castlink.bitext.supervised.features import N_FEATURES, Candidates
@@ -15,6 +14,7 @@ from castlink.bitext.supervised.margin import N_WEIGHTS, Matching, fit_margin
 from castlink.bitext.supervised.network import Networks, fit_networks
 from castlink.bitext.supervised.precedents import N_COUNTS, Precedents
 from castlink.bitext.supervised.profiles import N_COMMON, N_MEASURED, N_USAGES, Described, Profiles
+from castlink.learn.descent import probability
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from castlink.bitext.corpus import Floats, Integers
-from castlink.bitext.descent import Adam, probability
 from castlink.bitext.supervised.profiles import N_COMMON
+from castlink.learn.descent import Adam, probability
 
 N_FOLDS = 8
 N_HIDDEN = 32

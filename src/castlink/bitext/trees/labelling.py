@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from castlink.bitext.corpus import Floats, Integers
-from castlink.bitext.descent import Adam
+from castlink.learn.descent import Adam
 
 N_STEPS = 40
 RATE = 0.3
