@@ -53,15 +53,18 @@ def body_of(person):
 
 
 def buffy(folder):
-    model, empty = folder / "buffy.pose", folder / "no models"
-    empty.mkdir()
-    print("Training: {:.0f} s ({:.0f} s of CPU)\n".format(*command("train", BUFFY, "-o", model)[1]))
+    (empty := folder / "no models").mkdir()
+    model, plain = folder / "buffy.pose", folder / "plain.pose"
+    for file, models, *options in ((model, MODELS), (plain, empty, "--no-pretrained")):
+        seconds = command("train", BUFFY, "-o", file, *options, models=models)[1]
+        print("Training {}: {:.0f} s ({:.0f} s of CPU)\n".format(file.name, *seconds))
     ways = {
-        "CRF with BlazePose": lambda: predicted(model),
+        "BlazePose, with the CRF for doubtful arms": lambda: predicted(model),
         "BlazePose alone": lambda: predicted("pretrained"),
+        "CRF for all joints, informed by BlazePose": lambda: predicted(model, "--all-joints"),
         "CRF, with YuNet to find faces": lambda: predicted(model, "--no-pretrained"),
-        "CRF alone": lambda: predicted(model, "--no-pretrained", models=empty),
-        "CRF alone, no local parameters": lambda: predicted(model, "--no-pretrained", "--no-local", models=empty),
+        "CRF alone": lambda: predicted(plain, "--no-pretrained", models=empty),
+        "CRF alone, no local parameters": lambda: predicted(plain, "--no-pretrained", "--no-local", models=empty),
     }
     header = "Parser, Loose, Strict, Detected, Head and torso, Upper arms, Lower arms, People, s a frame (CPU)"
     print_table(header.split(", "), ([name, *run()] for name, run in ways.items()))

@@ -16,10 +16,12 @@ from castlink import InputError, pose
 from castlink.evaluate.pose import score_poses
 from castlink.pipeline.posing import track_poses
 from castlink.pose import limbs
+from castlink.pose.examples import Example, with_bystanders
 from castlink.pose.states import nearest_states
 from castlink.pose.sticks import read_sticks
-from castlink.pose.window import Picture, in_units, window_of
+from castlink.pose.window import AT_REST, Picture, in_pixels, in_units, window_of
 from castlink.video.analysis import read_picture
+from castlink.video.cascades import Cascades
 
 
 def test_figures_that_training_never_saw_are_parsed(parser, marked):
@@ -45,6 +47,17 @@ def test_with_no_download_a_clear_face_is_found_once_however_unlike_the_training
     portrait = read_picture(files("castlink.demo") / "hopper.jpg")
     (body,) = pose.Parser.load(model_file, pretrained=False)(portrait)
     assert body.sticks[0].mean(axis=0) / portrait.shape[1::-1] == pytest.approx([0.5, 0.35], abs=0.12)
+
+
+def test_an_unmarked_face_is_learnt_as_a_person_and_not_as_background(tmp_path):
+    portrait = cv2.imread(str(files("castlink.demo") / "hopper.jpg"))
+    cv2.imwrite(str(image := tmp_path / "two.png"), np.hstack([portrait, portrait]))
+    height, width, _ = portrait.shape
+    window = np.array([0.5 * width, 0.55 * height, 0.35 * height])
+    example = Example(image, in_pixels(AT_REST, window), window, window[None])
+    first, second = with_bystanders([example], Cascades())
+    assert second.window == pytest.approx(np.add(window, [width, 0, 0]), abs=0.1 * height)
+    assert first.company.tolist() == [window.tolist(), second.window.tolist()]
 
 
 def test_local_priors_expect_the_true_forearms_more_than_global_ones(parser):

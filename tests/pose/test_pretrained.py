@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 import pytest
 from huggingface_hub import constants
+from sample_figures import UNIT, still
 
 from castlink import CastlinkError, InputError, pose
 from castlink.models import Models
 from castlink.pose.blazepose import load_blazepose
 from castlink.pose.blazepose_files import FILES, LANDMARKS, find_blazepose
+from castlink.pose.body import LEFT_ELBOW, LEFT_WRIST
+from castlink.pose.window import Picture, window_of
 from castlink.video.analysis import read_picture
 
 SHOULDERS = [4, 7]
@@ -41,9 +44,18 @@ def test_nobody_is_found_in_noise_or_in_a_blank(network, shape):
 
 
 def test_the_network_informs_a_crf_that_never_saw_a_photograph(network, parser, portrait):
-    (alone,), (informed,) = (pose.Parser(model, network, None)(portrait) for model in (None, parser.model))
+    (alone,), (informed,) = (pose.Parser(one, network, None, all_joints=True)(portrait) for one in (None, parser.model))
     assert informed.joints[SHOULDERS] == pytest.approx(alone.joints[SHOULDERS], abs=25)
-    assert not np.allclose(informed.joints, alone.joints)
+    assert not np.allclose(informed.joints[SHOULDERS], alone.joints[SHOULDERS])
+
+
+def test_the_crf_mends_the_forearm_that_the_network_doubts_and_moves_nothing_else(parser):
+    image, (true,) = still(np.random.default_rng(3))
+    guess = pose.Body(true + 1, np.ones(len(true)))
+    guess.joints[LEFT_WRIST], guess.visible[LEFT_WRIST] = true[LEFT_WRIST] + [0, -0.7 * UNIT], 0.2
+    body = pose.Parser(parser.model, lambda *_: guess, None).at(Picture(image), window_of(true))
+    assert np.flatnonzero((body.joints != guess.joints).any(axis=1)).tolist() == [LEFT_ELBOW, LEFT_WRIST]
+    assert np.linalg.norm(body.joints[LEFT_WRIST] - true[LEFT_WRIST]) < 0.4 * UNIT
 
 
 @pytest.fixture

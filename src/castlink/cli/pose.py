@@ -18,8 +18,11 @@ PRETRAINED = "pretrained"
 MODEL_HELP = f'A file from "castlink pose train", or "{PRETRAINED}" for the pretrained network alone.'
 Model = Annotated[str, typer.Argument(metavar="MODEL", help=MODEL_HELP)]
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="A folder with images/ and sticks.csv.")]
-Pretrained = Annotated[bool, typer.Option(help="Let the pretrained network inform the CRF.")]
+Pretrained = Annotated[bool, typer.Option(help="Use the pretrained network beside the model.")]
 Local = Annotated[bool, typer.Option(help="Adapt the CRF to each person through similar training examples.")]
+AllJoints = Annotated[
+    bool, typer.Option("--all-joints", help="Let the CRF place every joint, not only the arms that the network doubts.")
+]
 
 
 @app.command()
@@ -45,13 +48,15 @@ def predict(
     draw: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the pictures with their sticks.")] = None,
     pretrained: Pretrained = True,
     local: Local = True,
+    all_joints: AllJoints = False,
     models: ModelsOption = None,
 ) -> None:
     """Find everyone in some pictures, and parse their bodies."""
     from castlink.pose import prediction
 
     files = prediction.image_files(images)
-    found = list(zip(files, prediction.predict(_parser(model, models, pretrained, local), files, draw), strict=True))
+    parser = _parser(model, models, pretrained, local, all_joints)
+    found = list(zip(files, prediction.predict(parser, files, draw), strict=True))
     if as_json:
         typer.echo(json.dumps([{"image": file, "people": [one.to_json() for one in people]} for file, people in found]))
         return
@@ -67,6 +72,7 @@ def evaluate(
     as_json: JsonOption = False,
     pretrained: Pretrained = True,
     local: Local = True,
+    all_joints: AllJoints = False,
     models: ModelsOption = None,
 ) -> None:
     """Score a parser by PCP on a folder's test split."""
@@ -79,7 +85,8 @@ def evaluate(
     if not (marked := [person for person in read_sticks(folder) if person.split == "test"]):
         raise InputError(folder / STICKS_FILE, 'no row has "test" in a column "split"')
     images = list(dict.fromkeys(person.image for person in marked))
-    found = dict(zip(images, predict(_parser(model, models, pretrained, local), images), strict=True))
+    parser = _parser(model, models, pretrained, local, all_joints)
+    found = dict(zip(images, predict(parser, images), strict=True))
     scores = score_poses(marked, found.__getitem__)
     shares = {"detected": scores.detected, "loose PCP": scores.loose, "strict PCP": scores.strict, **scores.parts}
     typer.echo(json.dumps(asdict(scores)) if as_json else "\n".join(f"{k:16}{v:7.1%}" for k, v in shares.items()))
@@ -90,6 +97,8 @@ def tracks(
     results: ResultsArgument,
     model: Annotated[str, typer.Option("--model", metavar="MODEL", help=MODEL_HELP)] = PRETRAINED,
     pretrained: Pretrained = True,
+    local: Local = True,
+    all_joints: AllJoints = False,
     models: ModelsOption = None,
 ) -> None:
     """Parse and smooth the body under each named face track, into OUT/poses.json."""
@@ -97,7 +106,7 @@ def tracks(
     from castlink.pipeline.posing import track_poses
     from castlink.result import POSES_FILE
 
-    folders, parser = result_folders(results), _parser(model, models, pretrained)
+    folders, parser = result_folders(results), _parser(model, models, pretrained, local, all_joints)
     for folder in folders:
         found = track_poses(folder, parser)
         count = sum(len(track.times) for track in found)
@@ -121,8 +130,8 @@ def actions(results: ResultsArgument) -> None:
         typer.echo(f"{folder}: {len(seen) - untold} windows sharpened, {untold} unscripted actions found", err=True)
 
 
-def _parser(model: str, models: Path | None, pretrained: bool, local: bool = True) -> "Parser":
+def _parser(model: str, models: Path | None, pretrained: bool, local: bool, all_joints: bool) -> "Parser":
     from castlink.pose import Parser
 
     file = None if model == PRETRAINED and not Path(model).is_file() else model
-    return Parser.load(file, pretrained=pretrained, local=local, models=models)
+    return Parser.load(file, pretrained=pretrained, local=local, all_joints=all_joints, models=models)

@@ -50,14 +50,14 @@ def scores(features: Sequence[Floats], weights: Floats) -> list[Floats]:
     return [np.tensordot(row.astype(f.dtype), f, 1) for row, f in zip(weights, features, strict=True)]
 
 
+def expectations(features: Sequence[Floats], posterior: Posterior) -> Floats:
+    """Of each edge's features."""
+    return np.array([np.tensordot(f, posterior.pair(node).astype(f.dtype), 2) for node, f in enumerate(features, 1)])
+
+
 def likelihood_gradient(
     parents: Sequence[int], features: Sequence[Floats], weights: Floats, states: Sequence[int]
 ) -> Floats:
     """Of the log chance of `states`: their features less the expected ones."""
-    posterior = infer(parents, scores(features, weights))
-    return np.array(
-        [
-            f[:, states[parents[node]], states[node]] - np.tensordot(f, posterior.pair(node).astype(f.dtype), 2)
-            for node, f in enumerate(features, 1)
-        ]
-    )
+    seen = [f[:, states[parents[node]], states[node]] for node, f in enumerate(features, 1)]
+    return np.array(seen) - expectations(features, infer(parents, scores(features, weights)))

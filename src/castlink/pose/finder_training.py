@@ -12,7 +12,7 @@ from scipy.special import expit
 from castlink.pose.body import Floats
 from castlink.pose.channels import N_CHANNELS
 from castlink.pose.distortion import distorted
-from castlink.pose.examples import Example, endlessly
+from castlink.pose.examples import Example, endlessly, with_bystanders
 from castlink.pose.finder import (
     BLOCKS_PER_UNIT,
     COLUMNS,
@@ -28,6 +28,7 @@ from castlink.pose.finder import (
 )
 from castlink.pose.perceptron import Batch, Dropout, Perceptron
 from castlink.pose.window import Picture, is_same_person, moved, relative, window_of
+from castlink.video.faces import Detector
 
 N_PICTURES = 700  # read in each of two passes, at an effort of 1
 N_PEOPLE, N_BACKGROUNDS, N_TEXTURES, N_MISTAKES, N_STEPS = 20, 12, 5, 80, 6  # for each of those
@@ -44,10 +45,16 @@ _Y, _X = (_BLOCKS - [[ROWS_ABOVE], [COLUMNS / 2]]) / BLOCKS_PER_UNIT
 
 
 def train_finder(
-    examples: Sequence[Example], effort: float, rng: np.random.Generator, advance: Callable[[float], object]
+    examples: Sequence[Example],
+    faces: Detector,
+    effort: float,
+    rng: np.random.Generator,
+    advance: Callable[[float], object],
 ) -> Finder:
     """`advance` is told of each share of the work that is done."""
-    count, stream = max(round(N_PICTURES * effort), 1), endlessly(examples, rng)
+    count = max(round(N_PICTURES * effort), 1)
+    chosen = np.sort(rng.permutation(len(examples))[:count])
+    stream = endlessly(with_bystanders([examples[number] for number in chosen], faces), rng)
     people, moves, places, others = [], [], [], list[Floats]()
     for picture, example in islice(stream, count):
         for features, move in (_person(picture, example, rng) for _ in range(N_PEOPLE)):

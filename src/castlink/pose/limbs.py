@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlink.pose.body import PART_ENDS, Floats
-from castlink.pose.channels import CELL, INSIDE, LIGHT, N_CHANNELS, N_ORIENTATIONS, channels
+from castlink.pose.channels import CELL, INSIDE, LIGHT, N_CHANNELS, N_ORIENTATIONS, RED, YELLOW, channels
 from castlink.pose.perceptron import Perceptron
 from castlink.pose.states import N_DIRECTIONS, POINTS, direction, squared_distances
 from castlink.pose.window import Crop
@@ -31,6 +31,7 @@ OUTPUT_OF = {(joint, other): output for (joint, other), output in zip(ENDS.tolis
 
 SLIP, SWING = 0.2, 1.0  # how far from its place and direction a patch still shows a stick
 N_PROBES, N_HARD, N_EASY = 320, 32, 16
+DYE, CONTRAST, SWAPPED = 0.8, (0.8, 0.4), 0.3  # radians; the mean and spread of a factor; a share of flanks
 _SMOOTHING = np.array([1, 2, 1], np.float32) / 4
 
 
@@ -80,6 +81,21 @@ def lessons(detector: Perceptron, seen: Floats, pose: Floats, rng: np.random.Gen
     sure = len(near) + N_EASY
     kept = np.r_[:sure, sure + np.argsort(-detector(patches[sure:]).max(axis=1))[:N_HARD]]
     return patches[kept], targets[kept]
+
+
+def disguise(patches: Floats, rng: np.random.Generator) -> None:
+    """Dye patches and swap their flanks, in place, so that a few costumes and sets are not learnt by heart.
+
+    Colours are counted from the face's, so turning them leaves skin as it is.
+    """
+    count, width = len(patches), len(_ACROSS)
+    cells = patches[:, : len(_PATCH) * N_LOOKS].reshape(count, len(_ALONG), width, N_LOOKS)
+    hues = (cells[..., RED] + 1j * cells[..., YELLOW]) * np.exp(1j * rng.normal(0, DYE, (count, 1, 1)))
+    cells[..., RED], cells[..., YELLOW] = hues.real, hues.imag
+    cells[..., LIGHT] *= rng.normal(*CONTRAST, (count, 1, 1))
+    for flank in (slice(rng.integers(1, 3)), slice(width - rng.integers(1, 3), width)):
+        swapped = np.flatnonzero(rng.random(count) < SWAPPED)
+        cells[swapped, :, flank] = cells[rng.integers(count, size=len(swapped)), :, flank]
 
 
 def _turned(seen: Floats) -> Floats:

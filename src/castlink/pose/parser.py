@@ -9,21 +9,23 @@ from castlink.errors import CastlinkError
 from castlink.files import StrPath
 from castlink.models import Models
 from castlink.pose.blazepose import BlazePose, load_blazepose
-from castlink.pose.body import N_JOINTS, Body, Floats
-from castlink.pose.candidates import Candidate, checked_for_faces, face_candidates, pooled
+from castlink.pose.body import LEFT_ARM, N_JOINTS, RIGHT_ARM, Body, Floats
+from castlink.pose.candidates import Candidate, checked_for_faces, face_candidates, face_detector, pooled
 from castlink.pose.model import PoseModel, load_model
-from castlink.pose.window import AT_REST, Picture, in_pixels, in_units, is_same_person, relative, window_of
+from castlink.pose.window import AT_REST, Picture, in_pixels, in_units, is_same_person, window_of
 from castlink.video.analysis import read_picture
 from castlink.video.cascades import Cascades
 from castlink.video.faces import Detector
 from castlink.video.picture import Image
-from castlink.video.recognisers import YUNET, FaceModels
+from castlink.video.recognisers import YUNET
 
 MOST_PEOPLE = 24
 SMALLEST_SIDE = 24  # pixels: a smaller picture shows nobody
-CASCADE_HEIGHT = 96  # Haar cascades are slow, so they search the whole picture only for close-ups.
+CASCADE_HEIGHT = 96  # pixels, at which only close-ups show; the finder suggests where to look for the rest
 UNSEEN, SUREST = 0.1, 0.9  # what the network's chance of a person counts as, at the least and the most
-WELL_PLACED = 0.1  # units, and the log of a ratio
+EVEN_LIMB, LIMB_WEIGHT = -1.55, 0.15  # A stick with higher log odds speaks for a person, by logistic regression.
+LIMBS_AGAINST, LIMBS_FOR = -1.0, 2.0  # the most that they add to the log odds; a real person's limbs may be hidden
+CLEAR = 0.8  # An elbow and a wrist that the network sees this well are left where it puts them.
 OVERLAID = 1.5  # log odds that count against a head lying on the torso of a surer person
 
 
@@ -33,6 +35,7 @@ class Parser:
     network: BlazePose | None
     faces: Detector | None
     local: bool = True  # whether the CRF uses its local parameters
+    all_joints: bool = False  # whether it places even those that the network sees clearly
 
     @classmethod
     def load(
@@ -41,6 +44,7 @@ class Parser:
         *,
         pretrained: bool = True,
         local: bool = True,
+        all_joints: bool = False,
         models: StrPath | None = None,
     ) -> "Parser":
         """With no model, the pretrained network works alone. Without `pretrained`, the model does."""
@@ -49,17 +53,14 @@ class Parser:
         if model is None and not pretrained:
             raise CastlinkError("without the pretrained pose model, one from `castlink pose train` is needed")
         network = load_blazepose(source, is_needed=model is None) if pretrained else None
-        yunet = source.file(YUNET)
-        faces = FaceModels(yunet).detector() if yunet or not network else None
-        if isinstance(faces, Cascades):
-            faces.height = CASCADE_HEIGHT
-        return cls(model, network, faces, local)
+        faces = None if network and not source.file(YUNET) else face_detector(source, CASCADE_HEIGHT)
+        return cls(model, network, faces, local, all_joints)
 
     @property
     def name(self) -> str:
         """Differs between parsers that would parse a given window differently."""
         crf = [f"{'local' if self.local else 'global'} CRF {self.model.checksum:08x}"] if self.model else []
-        return " with ".join([*crf, "BlazePose"] if self.network else crf)
+        return (" with " if self.all_joints else " after ").join([*crf, "BlazePose"] if self.network else crf)
 
     def __call__(self, image: Image | StrPath) -> list[Body]:
         """The people in an RGB array or an image file, surest first."""
@@ -67,44 +68,57 @@ class Parser:
         if min(rgb.shape[:2]) < SMALLEST_SIDE:
             return []
         picture, people = Picture(rgb), list[Body]()
-        for candidate in self._candidates(rgb, picture)[:MOST_PEOPLE]:
+        for candidate in self._candidates(picture)[:MOST_PEOPLE]:
             odds = candidate.odds - OVERLAID * any(_lies_on(candidate.window, body) for body in people)
-            if odds + (logit(SUREST) if self.network else 0) < 0 or _is_among(candidate.window, people):
-                continue
-            hint = self.network(picture, candidate.window) if self.network else None
-            if self.network:
-                odds += logit(np.clip(hint.confidence if hint else 0, UNSEEN, SUREST))
-            if odds > 0:
-                body = self._parse(picture, candidate.window, hint, float(expit(odds)))
+            if not _is_among(candidate.window, people) and (body := self._confirmed(picture, candidate.window, odds)):
                 people += [] if _is_among(window_of(body.joints), people) else [body]
         return sorted(people, key=lambda body: -body.confidence)
 
     def at(self, picture: Picture, window: Floats) -> Body:
         """The body of somebody who is known to be in a window."""
-        return self._parse(picture, window, self.network(picture, window) if self.network else None, 1.0)
+        return self._completed(picture, window, self.network(picture, window) if self.network else None, 1.0)
 
-    def _candidates(self, rgb: Image, picture: Picture) -> list[Candidate]:
-        opinions = [face_candidates(rgb, self.faces)] if self.faces else []
+    def _candidates(self, picture: Picture) -> list[Candidate]:
+        opinions = [face_candidates(picture, self.faces)] if self.faces else []
         if self.network:
             opinions += [self.network.faces(picture), self.network.people(picture)]
         elif self.model:
             found = self.model.finder(picture, [face.window for faces in opinions for face in faces])
             if isinstance(self.faces, Cascades):
-                found = checked_for_faces(rgb, pooled([found]), self.faces)
+                found = checked_for_faces(picture, pooled([found]), self.faces)
             opinions.append(found)
         return pooled(opinions)
 
-    def _parse(self, picture: Picture, window: Floats, hint: Body | None, confidence: float) -> Body:
-        if self.model:
-            weights = self.model.weights[int(hint is not None), int(self.local)]
-            joints = hint.joints if hint else self.model.structure.parse(picture, window, None, weights)
-            # A first opinion of the joints says better than any detector where the person stands, and how large.
-            if hint or np.abs(relative(window_of(joints), window)).max() > WELL_PLACED:
-                joints = self.model.structure.parse(picture, window_of(joints), hint, weights)
-            return Body(joints, picture.holds(joints) * (hint.visible if hint else 1.0), confidence)
-        if hint:
-            return Body(hint.joints, hint.visible, confidence)
-        return Body(in_pixels(AT_REST, window), np.zeros(N_JOINTS), confidence)
+    def _confirmed(self, picture: Picture, window: Floats, odds: float) -> Body | None:
+        """A candidate's body, if the finders' log odds and what parsing shows make a person likelier than not."""
+        if self.network and odds + logit(SUREST) > 0:
+            hint = self.network(picture, window)
+            odds += logit(np.clip(hint.confidence if hint else 0, UNSEEN, SUREST))
+            return self._completed(picture, window, hint, float(expit(odds))) if odds > 0 else None
+        if not self.network and odds + LIMBS_FOR > 0:
+            joints, limbs = self._infer(picture, window, None)
+            odds += np.clip(LIMB_WEIGHT * (limbs - EVEN_LIMB).sum(), LIMBS_AGAINST, LIMBS_FOR)
+            return Body(joints, 1.0 * picture.holds(joints), float(expit(odds))) if odds > 0 else None
+        return None
+
+    def _completed(self, picture: Picture, window: Floats, hint: Body | None, confidence: float) -> Body:
+        """The network's body, with the CRF's joints where the network is in doubt."""
+        if not hint:
+            joints = self._infer(picture, window, None)[0] if self.model else in_pixels(AT_REST, window)
+            return Body(joints, picture.holds(joints) * float(bool(self.model)), confidence)
+        joints, is_open = hint.joints, np.full(N_JOINTS, self.all_joints)
+        is_doubted = (hint.visible < CLEAR) & picture.holds(joints)  # Beyond the edge, the CRF sees no more.
+        for forearm in (LEFT_ARM[1:], RIGHT_ARM[1:]):
+            is_open[forearm] |= is_doubted[forearm].any()
+        if self.model and is_open.any():
+            # The network's joints say better than any detector where the person stands, and how large.
+            joints = np.where(is_open[:, None], self._infer(picture, window_of(joints), hint)[0], joints)
+        return Body(joints, picture.holds(joints) * hint.visible, confidence)
+
+    def _infer(self, picture: Picture, window: Floats, hint: Body | None) -> tuple[Floats, Floats]:
+        assert self.model
+        weights = self.model.weights[int(hint is not None), int(self.local)]
+        return self.model.structure.parse(picture, window, hint, weights)
 
 
 def _is_among(window: Floats, people: list[Body]) -> bool:

@@ -48,6 +48,7 @@ def likeliest_pose(marginals: list[Floats]) -> Floats:
         places, chances = places[likely], chances[likely]
         joint = places[(closeness(places, places, TOLERANCE) @ chances).argmax()]
         for _ in range(3):
-            joint = np.average(places, axis=0, weights=closeness(joint[None], places, TOLERANCE)[0] * chances)
+            weights = closeness(joint[None], places, TOLERANCE)[0] * chances
+            joint = weights @ places / weights.sum()
         pose.append(joint)
     return np.array(pose)

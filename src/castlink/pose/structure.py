@@ -29,6 +29,7 @@ HINTS = [PARENT_HINT, CHILD_HINT, SURE_HINT]
 HINT_WIDTH = 0.25  # units
 KINDS = np.array([0, 1, 2, 3, 4, 5, 3, 4, 5])  # of EDGES: left and right share their weights
 N_KINDS = 6
+IS_STICK = np.array([edge in OUTPUT_OF for edge in EDGES])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +37,16 @@ class Structure:
     limbs: Perceptron
     exemplars: Exemplars
 
-    def parse(self, picture: Picture, window: Floats, hint: Body | None, weights: Floats) -> Floats:
-        """The joints in pixels. `weights` is (N_KINDS, N_FEATURES), and `hint` is the pretrained network's opinion."""
-        posterior = crf.infer(PARENTS, crf.scores(self.features(picture, window, hint), weights[KINDS]))
-        return in_pixels(likeliest_pose(posterior.marginals), window)
+    def parse(self, picture: Picture, window: Floats, hint: Body | None, weights: Floats) -> tuple[Floats, Floats]:
+        """The joints in pixels, and for each stick within the picture the log odds that it looks like a limb.
+
+        `weights` is (N_KINDS, N_FEATURES), and `hint` is the pretrained network's opinion.
+        """
+        features = self.features(picture, window, hint)
+        posterior = crf.infer(PARENTS, crf.scores(features, weights[KINDS]))
+        ends = crf.expectations([table[PARENT_END : CHILD_END + 1] for table in features], posterior)
+        joints = in_pixels(likeliest_pose(posterior.marginals), window)
+        return joints, ends[IS_STICK & picture.holds(joints)[np.array(EDGES)].all(axis=1)].sum(axis=1)
 
     def features(self, picture: Picture, window: Floats, hint: Body | None) -> list[Floats]:
         """For each edge, (N_FEATURES, the parent's states, the child's states)."""

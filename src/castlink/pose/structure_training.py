@@ -21,9 +21,9 @@ from castlink.pose.states import nearest_states
 from castlink.pose.structure import HINTS, KINDS, LOCAL_PRIOR, N_KINDS, Structure
 from castlink.pose.window import in_units, moved, window_of
 
-N_STEPS, N_EXEMPLARS, N_WEIGHINGS = 9000, 3000, 300  # at an effort of 1
+N_STEPS, N_EXEMPLARS, N_WEIGHINGS = 18_000, 3000, 300  # at an effort of 1
 MISPLACEMENT = np.array([0.11, 0.14, 0.13])  # of the windows that the finders give
-VIEWS_PER_READING = 4
+VIEWS_PER_READING, STEPS_PER_VIEW = 4, 2
 HIDDEN, BATCH, DROPOUT = (96, 48), 256, 0.15
 REMEMBERED = 60_000  # patches
 N_RUNS, HELD_OUT = 20, 5  # neighbours in a folder are often frames of one shot, so every fifth run of them is held out
@@ -41,7 +41,7 @@ def train_structure(
     held, early = ([one for one, flag in zip(examples, is_held, strict=True) if flag == side] for side in (True, False))
     detector = Perceptron.random((limbs.N_INPUTS, *HIDDEN, limbs.N_OUTPUTS), rng)
     detector.biases[-1][:] = -3  # Most patches show no limb.
-    views = chain(islice(_views(early, rng), steps // 2), _views(examples, rng))
+    views = chain(islice(_views(early, rng), steps // 2 // STEPS_PER_VIEW), _views(examples, rng))
     learning = detector.fit(_batches(detector, views, rng), steps, rate=3e-3, decay=0.3)
     for _ in islice(learning, steps // 2):
         advance(0.6 / steps)
@@ -76,12 +76,13 @@ def _batches(detector: Perceptron, views: Iterator[tuple[Floats, Floats]], rng: 
         new_patches, new_targets = limbs.lessons(detector, seen, pose, rng)
         rows = np.arange(filled, filled := filled + len(new_patches)) % REMEMBERED
         patches[rows], targets[rows] = new_patches, new_targets
-        chosen = rng.integers(min(filled, REMEMBERED), size=BATCH)
+        for chosen in rng.integers(min(filled, REMEMBERED), size=(STEPS_PER_VIEW, BATCH)):
 
-        def gradient(outputs: Floats, wanted: Floats = targets[chosen]) -> Floats:
-            return expit(outputs) - wanted
+            def gradient(outputs: Floats, wanted: Floats = targets[chosen]) -> Floats:
+                return expit(outputs) - wanted
 
-        yield dropout(patches[chosen]), gradient
+            limbs.disguise(batch := patches[chosen], rng)
+            yield dropout(batch), gradient
 
 
 def _exemplars(examples: Sequence[Example], count: int, rng: np.random.Generator) -> Exemplars:

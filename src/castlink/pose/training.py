@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -11,15 +13,18 @@ from castlink.errors import InputError
 from castlink.files import StrPath
 from castlink.models import Models
 from castlink.pose.blazepose import BlazePose, load_blazepose
+from castlink.pose.candidates import face_detector
 from castlink.pose.examples import Example, examples_of
 from castlink.pose.finder_training import train_finder
 from castlink.pose.model import PoseModel
 from castlink.pose.sticks import IMAGES_FOLDER, STICKS_FILE, read_sticks
 from castlink.pose.structure_training import train_structure
 from castlink.progress import progress_bar
+from castlink.video.faces import Detector
 
 FEWEST_PEOPLE = 2
-FINDER_SHARE = 0.33  # of the time
+CASCADE_HEIGHT = 192  # pixels
+FINDER_SHARE = 0.25  # of the time
 
 
 def train(
@@ -39,7 +44,9 @@ def train(
     if len(examples) < FEWEST_PEOPLE:
         cause = f"training needs at least {FEWEST_PEOPLE} people outside the test split, and there are {len(examples)}"
         raise InputError(Path(folder) / STICKS_FILE, cause)
-    model = fit(examples, load_blazepose(source) if pretrained else None, effort, seed)
+    model = _fit(
+        examples, face_detector(source, CASCADE_HEIGHT), load_blazepose(source) if pretrained else None, effort, seed
+    )
     if out is not None:
         model.save(out)
     return model
@@ -56,12 +63,25 @@ def _check_output(out: Path, folder: Path) -> None:
         raise InputError(out, f"nothing can be written in {nearest}; choose another place for the model")
 
 
-def fit(examples: Sequence[Example], network: BlazePose | None, effort: float = 1.0, seed: int = 0) -> PoseModel:
-    rng = np.random.default_rng(seed)
-    # The matrices are small: more threads gain nothing, and lose much on a busy machine.
-    with threadpool_limits(1), progress_bar("Training", 1.0) as bar:
-        finder = train_finder(examples, effort, rng, lambda share: bar.update(share * FINDER_SHARE))
-        structure, weights = train_structure(
-            examples, network, effort, rng, lambda share: bar.update(share * (1 - FINDER_SHARE))
-        )
-    return PoseModel(finder, structure, weights, len(examples))
+def _fit(
+    examples: Sequence[Example], faces: Detector, network: BlazePose | None, effort: float, seed: int
+) -> PoseModel:
+    """The finder is trained beside the structure, on a second core."""
+    first, second = np.random.default_rng(seed).spawn(2)
+    is_over = Event()
+
+    def advance_finder(share: float) -> None:
+        if is_over.is_set():  # The structure has failed, or Ctrl-C was pressed.
+            raise CancelledError
+        bar.update(share * FINDER_SHARE)
+
+    # The matrices are small: more threads for them gain nothing, and lose much on a busy machine.
+    with threadpool_limits(1), progress_bar("Training", 1.0) as bar, ThreadPoolExecutor(1) as pool:
+        finder = pool.submit(train_finder, examples, faces, effort, first, advance_finder)
+        try:
+            structure, weights = train_structure(
+                examples, network, effort, second, lambda share: bar.update(share * (1 - FINDER_SHARE))
+            )
+            return PoseModel(finder.result(), structure, weights, len(examples))
+        finally:
+            is_over.set()

@@ -80,9 +80,9 @@ class Picture:
     """An RGB picture that can be cut at any scale without aliasing."""
 
     def __init__(self, rgb: Image) -> None:
-        self.height, self.width = rgb.shape[:2]
+        self.rgb, (self.height, self.width) = np.ascontiguousarray(rgb), rgb.shape[:2]
         # The fourth channel tells the picture from the void around it.
-        self._halvings = [cv2.cvtColor(np.ascontiguousarray(rgb), cv2.COLOR_RGB2RGBA)]
+        self._halvings = [cv2.cvtColor(self.rgb, cv2.COLOR_RGB2RGBA)]
 
     def cut(self, window: Floats, crop: Crop, axes: Floats | None = None) -> Image:
         """RGBA pixels. `axes` (2, 2) turns, stretches or mirrors the window about its origin."""
