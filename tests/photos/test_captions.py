@@ -61,11 +61,29 @@ def test_a_file_name_that_two_folders_have_needs_its_path(tmp_path):
         read(tmp_path, "1.jpg,Ben", pictures)
 
 
-def test_a_picture_may_carry_its_own_caption(tmp_path):
+XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:description><rdf:Alt>
+<rdf:li xml:lang="x-default">Zoë &amp; Ben</rdf:li></rdf:Alt></dc:description></rdf:Description>
+</rdf:RDF></x:xmpmeta>"""
+
+
+@pytest.mark.parametrize(
+    ("description", "xmp", "caption"),
+    [
+        ("Zoë waves".encode(), "", "Zoë waves"),
+        ("Zoë waves".encode("cp1252"), "", "Zoë waves"),
+        (b"OLYMPUS DIGITAL CAMERA   ", "", ""),
+        (b"OLYMPUS DIGITAL CAMERA   ", XMP, "Zoë & Ben"),
+        (b"BEN WAVES", XMP[:-20], "BEN WAVES"),
+    ],
+    ids=["UTF-8", "Windows", "camera's stamp", "XMP", "damaged XMP"],
+)
+@pytest.mark.parametrize("name", ["a.jpg", "a.webp"])
+def test_a_picture_may_carry_its_own_caption(tmp_path, name, description, xmp, caption):
     exif = Image.Exif()
-    exif[270] = "Zoë waves".encode()
-    Image.new("RGB", (8, 8)).save(tmp_path / "a.jpg", exif=exif)
-    assert embedded_caption(tmp_path / "a.jpg") == "Zoë waves"
+    exif[270], exif[271] = description, "OLYMPUS IMAGING CORP."
+    Image.new("RGB", (8, 8)).save(tmp_path / name, exif=exif, xmp=xmp.encode())
+    assert embedded_caption(tmp_path / name) == caption
 
 
 NEWS = {
@@ -83,6 +101,16 @@ NEWS = {
 def test_people_are_told_from_places_bodies_and_credits():
     _, found = find_names(list(NEWS))
     assert [[naming.name for naming in own] for own in found] == list(NEWS.values())
+
+
+def test_captions_in_capitals_name_people_too():
+    captions = ["RUTH STONE (L) GREETS TOM B. OKAFOR AT A PARTY IN WASHINGTON.", "A ROSE GARDEN IN MAY"]
+    _, (people, nobody) = find_names(captions)
+    assert [(one.name, captions[0][slice(*one.span)]) for one in people] == [
+        ("Ruth Stone", "RUTH STONE"),
+        ("Tom B. Okafor", "TOM B. OKAFOR"),
+    ]
+    assert nobody == []
 
 
 def test_a_cast_list_chooses_the_people():

@@ -19,7 +19,8 @@ COLUMNS = {
     "caption": ("caption", "text", "description", "captions", "title"),
 }
 LONGEST_CAPTION = 5000  # characters
-_IPTC_CAPTION, _EXIF_DESCRIPTION = (2, 120), 270
+_IPTC_CAPTION, _EXIF_DESCRIPTION, _EXIF_MAKER = (2, 120), 270, 271
+_XMP_DESCRIPTION = ".//{http://purl.org/dc/elements/1.1/}description//{*}li"
 
 Entry = tuple[str, str, int | None]  # a picture as the file spells it, its caption, and the line
 
@@ -58,12 +59,35 @@ def embedded_caption(picture: Path) -> str:
     try:
         with Image.open(picture) as image:
             iptc = (IptcImagePlugin.getiptcinfo(image) or {}).get(_IPTC_CAPTION)
-            exif = image.getexif().get(_EXIF_DESCRIPTION)
+            xmp, exif = image.info.get("xmp", b""), image.getexif()
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         return ""  # It is reported when its faces are looked for.
-    written = iptc or (exif.encode("latin-1", "replace") if isinstance(exif, str) else exif)
-    text = written.decode(errors="replace") if isinstance(written, bytes) else ""
-    return " ".join(text.replace("\0", " ").split())[:LONGEST_CAPTION]
+    described, maker = (_text(exif.get(tag)) for tag in (_EXIF_DESCRIPTION, _EXIF_MAKER))
+    # Cameras write "OLYMPUS DIGITAL CAMERA" or "SONY DSC" where a description belongs.
+    is_stamp = described.isupper() and described.split()[:1] == maker.upper().split()[:1]
+    return (_text(_xmp_description(xmp)) or _text(iptc) or ("" if is_stamp else described))[:LONGEST_CAPTION]
+
+
+def _xmp_description(packet: bytes) -> bytes:
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities=False)
+    try:
+        return (etree.fromstring(packet.rstrip(b"\0"), parser).findtext(_XMP_DESCRIPTION) or "").encode()
+    except etree.XMLSyntaxError:
+        return b""
+
+
+def _text(field: object) -> str:
+    """Pillow reads EXIF as Latin-1, whatever it holds. Newer programs write UTF-8, and older ones Windows-1252."""
+    written = field.encode("latin-1", "replace") if isinstance(field, str) else field
+    if not isinstance(written, bytes):
+        return ""
+    try:
+        text = written.decode()
+    except UnicodeDecodeError:
+        text = written.decode("cp1252", "replace")
+    return " ".join(text.replace("\0", " ").split())
 
 
 def _endings(path: PurePath) -> Iterator[str]:

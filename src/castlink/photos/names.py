@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from castlink.cast import Cast, Person
 from castlink.text.cast import find_person, gender_of_name, natural_case, split_title, vocabulary
@@ -59,7 +59,7 @@ def find_names(captions: Sequence[str], listed: Cast | None = None) -> tuple[Cas
         for person in listed:
             spellings.add(person)
         return listed, [list(_listed_names(caption, spellings)) for caption in captions]
-    runs = [list(_runs(caption)) for caption in captions]
+    runs = [list(_runs_in_capitals(caption) if caption.isupper() else _runs(caption)) for caption in captions]
     counts = Counter(run.text for own in runs for run in own if run.introduces)
     for text in sorted(counts, key=lambda text: (-min(len(split_title(text).words), 2), -counts[text])):
         if not spellings.fits(text):
@@ -112,6 +112,20 @@ def _listed_names(caption: str, spellings: _Spellings) -> Iterator[Naming]:
                 break
         start += 1
     return _named(runs, spellings)
+
+
+def _runs_in_capitals(caption: str) -> Iterator[_Run]:
+    """First names, a noun after one, and rare words keep their capital. One such word alone is too little to go on."""
+    letters, before = list(caption), ""
+    for found in _WORD.finditer(caption):
+        word = found[0].lower()
+        is_family = before in first_names() and usual_tag(word) in ("NN", "JJ")
+        is_name = is_family or not is_common(word) or (word in first_names() and usual_tag(word) in ("NN", "JJ"))
+        is_initial = len(word) == 1 and word != "a"
+        written, before = natural_case(found[0]) if is_name or is_initial else word, word
+        if len(written) == len(found[0]):  # Spans count in the caption as it stands.
+            letters[slice(*found.span())] = written
+    return (replace(run, introduces=run.introduces and " " in run.text) for run in _runs("".join(letters)))
 
 
 def _runs(caption: str) -> Iterator[_Run]:
