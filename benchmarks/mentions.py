@@ -1,36 +1,38 @@
 """Whom pronouns and nominals mean, from raw text.
 
-python -m benchmarks.mentions            accuracy of each method, and the default's calibration
-python -m benchmarks.mentions parsers    the rules against spaCy, each with weights fitted to it, one script left out
+python -m benchmarks.mentions            accuracy of each method, with each script left out of the default's training
+python -m benchmarks.mentions sample     accuracy on pronouns drawn at random from other screenplays
 python -m benchmarks.mentions speed      time at one and at ten times an episode's length
-
-`parsers` needs spaCy, and its model as .models/en_core_web_sm.
 """
 
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks import DATA, MODELS, ROOT
+from benchmarks import DATA, ROOT
 from castlink.evaluate.mentions import GoldMention, mark_mentions, read_gold_mentions
 from castlink.mentions import Mentions
 from castlink.naming.coreference import METHODS, resolver
+from castlink.naming.coreference.ranker import Ranker
 from castlink.result import NamedMention
 from castlink.script import Script
+from castlink.tables import read_table
 from castlink.text.mentions import find_mentions
-from castlink.text.parsing import Sentence, by_rule
 from castlink.text.scripts import read_script
 
 SCREENPLAYS = DATA / "screenplays" / "coreference"
+UNLABELLED = DATA / "screenplays" / "line-types"
 LABELS = ROOT / "benchmarks" / "labels"
 DEVELOPMENT_SCREENPLAYS, HELD_OUT_SCREENPLAYS = (
     ("avengers_endgame", "john_wick", "prestige"),
     ("quiet_place", "zootopia"),
 )
 DEVELOPMENT = (*DEVELOPMENT_SCREENPLAYS, "buffy-s05e01")
+TAUGHT = (*DEVELOPMENT, *HELD_OUT_SCREENPLAYS)
 PARTS = {
     "development screenplays": DEVELOPMENT_SCREENPLAYS,
     "held-out screenplays": HELD_OUT_SCREENPLAYS,
@@ -64,11 +66,23 @@ def summary(parts: Iterable[Marks]) -> str:
 
 
 def accuracy() -> None:
+    from training.mentions import material, teach
+
+    start, doubtful, lessons = material()
+
+    def solve(method: str, title: str, found: Mentions) -> list[NamedMention]:
+        if method != "default":
+            return named(found, resolver(method, found).solve().names)
+        weights = teach([*(lesson for other, lesson in lessons.items() if other != title), *doubtful], start)
+        return named(found, Ranker(found, weights).solve().names)
+
     for part, titles in PARTS.items():
         print(part)
         scripts = [(find_mentions(script), gold) for script, gold in map(labelled_script, titles)]
         for method in METHODS:
-            results = [(named(found, resolver(method, found).solve().names), gold) for found, gold in scripts]
+            results = [
+                (solve(method, title, found), gold) for title, (found, gold) in zip(titles, scripts, strict=True)
+            ]
             print(f"  {method:9}", summary(mark_mentions(*result) for result in results))
             if method == "default":
                 rights = [right for result in results for right in _sure_pronouns(*result)]
@@ -84,36 +98,27 @@ def _sure_pronouns(mentions: Sequence[NamedMention], gold: Sequence[GoldMention]
     return [right for label, right in mark_mentions(mentions, gold) if label.span in sure]
 
 
-def by_spacy(sentences: Sequence[Sentence]) -> None:
-    import spacy
-    from spacy.tokens import Doc
-
-    model = spacy.load(MODELS / "en_core_web_sm", exclude=["ner", "senter", "lemmatizer", "attribute_ruler"])
-    documents = (
-        Doc(model.vocab, [word.form for word in sentence], sent_starts=[True] + [False] * (len(sentence) - 1))
-        for sentence in sentences
-    )
-    for sentence, document in zip(sentences, model.pipe(documents), strict=True):
-        for word, token in zip(sentence, document, strict=True):
-            word.tag, word.relation, word.head = token.tag_, token.dep_, token.head.i
+def pronoun_labels(name: str) -> dict[str, dict[int, list[str]]]:
+    """By screenplay and first character: each name that the script has for the person, or "" if it has none."""
+    labels = defaultdict(lambda: defaultdict(list))
+    for row in read_table(LABELS / name, ["script", "begin", "name"]):
+        labels[row["script"]][int(row["begin"])].append(row["name"])
+    return labels
 
 
-def parsers() -> None:
-    from castlink.naming.coreference.ranker import Ranker
-    from training.mentions import fit, right_names
-
-    scripts = {title: labelled_script(title) for title in DEVELOPMENT}
-    for annotate in (by_rule, by_spacy):
-        found = {title: find_mentions(script, annotate=annotate) for title, (script, _) in scripts.items()}
-        lessons = {
-            title: (found[title], right_names(script, found[title], gold)) for title, (script, gold) in scripts.items()
-        }
-        marks = []
-        for title in DEVELOPMENT_SCREENPLAYS:
-            weights, _ = fit([lesson for other, lesson in lessons.items() if other != title])
-            names = Ranker(found[title], weights).solve().names
-            marks.append(mark_mentions(named(found[title], names), scripts[title][1]))
-        print(f"{annotate.__name__:9}", summary(marks))
+def sample() -> None:
+    marks = defaultdict(list)
+    for title, labels in pronoun_labels("sampled-pronouns.csv").items():
+        found = find_mentions(read_script(UNLABELLED / f"{title}.txt"))
+        for method in METHODS:
+            guesses = {one.span[0]: one for one in named(found, resolver(method, found).solve().names)}
+            for begin, names in labels.items():
+                guess = guesses.get(begin)
+                marks[method].append((bool(guess and (guess.name or "") in names), guess.confidence if guess else 0))
+    for method, pairs in marks.items():
+        print(f"{method:9} {np.mean([right for right, _ in pairs]):.1%} of {len(pairs)}")
+    sure = [right for right, confidence in marks["default"] if confidence >= SURE]
+    print(f"named at {SURE} or more: {len(sure)}, right {np.mean(sure):.1%}")
 
 
 def speed() -> None:
@@ -133,4 +138,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    {"accuracy": accuracy, "parsers": parsers, "speed": speed}[sys.argv[1] if sys.argv[1:] else "accuracy"]()
+    {"accuracy": accuracy, "sample": sample, "speed": speed}[sys.argv[1] if sys.argv[1:] else "accuracy"]()

@@ -44,6 +44,7 @@ class Traits:
     aside: bool = False  # in a parenthetical of a speech
     owns_subject: bool = False  # "Her eyes close"
     reach: Reach | None = None
+    setting: tuple[str, ...] = ()  # the words around it: "verb shake", "owns head"
     agent: int | None = None  # who does the action that this mention is part of
     agentless: bool = False  # that action has no written subject: "(looks at him)"
     owner: int | None = None  # the "her" of "her guard"
@@ -60,6 +61,7 @@ class Turn:
     scene: int
     name: str
     off_screen: bool = False
+    setting: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,7 +83,7 @@ def gather(job: Job, inputs: Inputs) -> Material:
         if sound and job.voices:
             lines, voices = sound.tell_voices(dialogue.lines, everybody=job.in_series)
             dialogue = replace(dialogue, lines=lines)
-        mentions = find_mentions(script) if script else None
+        mentions = find_mentions(script, ages_apart=True) if script else None
         footage = footage or _footage(job, inputs.face_models, cache)
     files = job.sources
     material = Material(

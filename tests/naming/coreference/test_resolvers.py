@@ -27,6 +27,8 @@ def test_every_method_keeps_to_gender(method):
         ("Carl waits. Ben shakes his head.", ["Ben"]),
         ("Carl waits. Ben pours himself a drink.", ["Ben"]),
         ("Carl stumbles. Ben helps Carl to his feet.", ["Carl"]),
+        ("Ben greets Carl and his friends.", ["Carl"]),
+        ("Ben waits. We see a shape at the wheel. He is CARL.", ["Carl"]),
         ("Carl waits.\n# EXT. YARD\nAs he locks the gate, Ben yawns.", ["Ben"]),
         ("BEN: Morning.\nCARL: (scratching his chin) Is it?", ["Carl"]),
         ("BEN: Morning.\nCARL: (ignoring him) Tea, please.", ["Ben"]),

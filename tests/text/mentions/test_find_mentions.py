@@ -72,9 +72,28 @@ def test_a_shared_surname_is_left_open():
     assert mentions.traits[0].fits == ("Ruth Okafor", "Sam Okafor")
 
 
-def test_a_name_goes_to_the_younger_self_who_speaks_in_the_scene():
-    mentions = found("# EXT. LAKE\nAda skips a stone.\nYOUNG ADA: Five!", [*CAST, Person("Young Ada")])
-    assert mentions.items[0].name == "Young Ada"
+@pytest.mark.parametrize(("ages_apart", "name"), [(True, "Young Ada"), (False, "Ada")])
+def test_a_younger_self_is_another_person_only_where_faces_count(ages_apart, name):
+    text = "# EXT. LAKE\nAda skips a stone.\nYOUNG ADA: Five!"
+    mentions = found(text, [*CAST, Person("Young Ada")], ages_apart=ages_apart)
+    assert mentions.items[0].name == mentions.turns[0].name == name
+
+
+@pytest.mark.parametrize(("newcomer", "name"), [("CARL", "Carl"), ("ADA", "Man"), ("BEN", "Man")])
+def test_a_nameless_speaker_is_the_newcomer_of_his_gender_who_takes_over(newcomer, name):
+    text = f"Ben waits.\n# EXT. PIER\nA man rows up.\nMAN: Need a lift?\n{newcomer}: Climb in."
+    mentions = found(text, [*CAST, Person("Man", (), "male")])
+    assert mentions.traits[1].label == mentions.turns[0].name == name
+
+
+def test_a_silent_role_that_is_handed_over_gets_no_entry():
+    mentions = found("A woman climbs the fence. The woman drops to the grass.\nADA: Made it.")
+    assert [traits.label for traits in mentions.traits] == ["Ada", "Ada"]
+    assert mentions.cast.people == CAST
+
+
+def test_a_thing_in_capitals_is_nobody_for_passing_her_head():
+    assert found("Ada ducks. Then ZORVAX whips past her head.").cast.people == CAST
 
 
 def test_those_who_never_speak_follow_the_speakers():
@@ -104,6 +123,7 @@ def test_a_relative_who_is_named_at_last_is_one_person_from_the_start():
     [
         "A masked rider climbs the fence. The masked rider lifts her veil, revealing ADA.",
         "A young woman climbs the fence. Ben whistles. The young woman, ADA, is there.",
+        "A young woman climbs the fence. Ben whistles. The young woman is ADA.",
     ],
 )
 def test_an_unmasking_or_an_apposition_names_the_earlier_nominals(text):

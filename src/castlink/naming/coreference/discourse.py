@@ -35,6 +35,7 @@ class Discourse:
         order = np.argsort(elements, kind="stable")
         self.of_mention = np.argsort(order)[len(mentions.turns) :]  # the node of each mention
         self.element = np.array(elements, dtype=int)[order]
+        self.place = np.array([0] * len(mentions.turns) + [item.span[0] for item in mentions.items], dtype=int)[order]
         self.is_turn = order < len(mentions.turns)
         traits = [*map(_as_mention, mentions.turns), *mentions.traits]
         self.traits = [traits[index] for index in order]
@@ -56,6 +57,7 @@ class Discourse:
         self.sentence = np.cumsum(self.is_turn | (np.diff(self.values("sentence"), prepend=-1) != 0))
         self.owner, self.same_as = self._links("owner"), self._links("same_as")
         self.speaker = np.maximum.accumulate(np.where(self.is_turn, np.arange(len(self)), -1))  # the latest turn
+        self.next_speaker = np.r_[self.settled[self.is_turn], -1][np.cumsum(self.is_turn, dtype=int)]
         # In "(looks at him)" it is the speaker who looks.
         by_speaker = (self.values("aside") & self.values("agentless")).astype(bool)
         # In "Turns. Looks at him." it is the latest subject.
@@ -108,4 +110,13 @@ class Discourse:
 
 def _as_mention(turn: Turn) -> Traits:
     head = turn.name.lower()
-    return Traits(form="proper", role="subject", head=head, scene=turn.scene, sentence=-1, clause=-1, label=turn.name)
+    return Traits(
+        form="proper",
+        role="subject",
+        head=head,
+        scene=turn.scene,
+        sentence=-1,
+        clause=-1,
+        label=turn.name,
+        setting=turn.setting,
+    )

@@ -79,6 +79,9 @@ def screenplay_features(pairs: Pairs) -> Features:
     next_turn = turn & ahead & (np.cumsum(turn & ahead, axis=1) == 1)
     new_in_script, new_in_scene = text.firsts
     return {
+        "log letters": np.log1p(np.abs(text.place[node] - text.place[other]) / 10) * ~turn / 2,
+        "elements apart": np.log1p(np.abs(text.element[node] - text.element[other])),
+        "speaks again": turn & (turn_rank == 1) & (text.settled[other] == text.next_speaker[node]),
         "same element": pairs.same(text.element),
         "nearest subject": subject_rank == 1,
         "second subject": subject_rank == 2,
@@ -118,6 +121,10 @@ def screenplay_features(pairs: Pairs) -> Features:
         "ahead": ahead,
         "ahead here": ahead & (pairs.distance == 0) & subject,
         "fronted": ahead & (pairs.distance == 0) & subject & ~subordinate[other] & text.is_fronted[node],
+        "fronted, first in scene": ahead
+        & (pairs.distance == 0)
+        & subject
+        & (np.diff(text.scene, prepend=-1) > 0)[node],
         "to fragment": text.has_role("other")[other],
         "agent ahead": ahead & (text.agent[node] == other),
         "ahead in other scene": ahead & ~in_scene,

@@ -14,6 +14,7 @@ Vector = NDArray[np.float64]
 # What speaks for or against a person, whichever antecedent leads to them. Nothing that is true of a person all
 # through a scene belongs here, since it would count again at each link of a chain.
 FIT_FEATURES = (
+    "same gender",
     "other gender",
     "spelt",
     "spelt, generic",
@@ -142,10 +143,12 @@ class People:
         if text.is_pronoun[node] and text.agent[node] >= 0:
             agent = names[text.agent[node]]
         unwritten = self._person(text.topic[node] if traits.agentless and text.agent[node] < 0 else -1, names)
+        agreement = text.gender[node] * text.cast_gender
         inward, outward = traits.reach == "inward", traits.reach == "outward"
         return np.array(
             [
-                text.gender[node] * text.cast_gender < 0,
+                agreement > 0,
+                agreement < 0,
                 spelt,
                 spelt * traits.generic,
                 spelt * self._scenes[traits.scene][0],
@@ -212,7 +215,7 @@ class People:
         later = np.zeros((3, text.null + 1))
         for other in range(node + 1, min(node + 1 + _LOOK_AHEAD, len(text))):
             column, gap = text.settled[other], text.sentence[other] - text.sentence[node]
-            if column < 0 or other == text.agent[node] or text.is_turn[other]:
+            if column < 0 or other == text.agent[node] or text.is_turn[other] or text.same_as[other] == node:
                 continue
             if gap == 0 and not text.is_fronted[node]:
                 later[:2, column] = 1, text.traits[other].clause == text.traits[node].clause

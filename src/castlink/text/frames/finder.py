@@ -10,7 +10,7 @@ from castlink.text.frames.phrases import Phrase
 from castlink.text.frames.reading import Clause
 from castlink.text.frames.tokens import Tokens, classify
 from castlink.text.frames.verbs import mark_verbs
-from castlink.text.parsing import Sentence, parse
+from castlink.text.parsing import Sentence, split_passages
 
 TextSpan = tuple[int, int]
 
@@ -43,7 +43,7 @@ def find_frames(
     """
     names = sorted(names)
     spellings = {tuple(text[begin:end].lower().split()) for begin, end in names}
-    parsed = parse(text, [span for span, _ in passages], spellings, annotate=lambda _: None)
+    parsed = split_passages(text, [span for span, _ in passages], spellings)
     frames: list[VerbFrame] = []
     for passage, ((_, aside), sentences) in enumerate(zip(passages, parsed, strict=True)):
         topic: list[Phrase] = []  # who a sentence with no subject goes on about

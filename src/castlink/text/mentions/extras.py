@@ -34,12 +34,14 @@ def silent_names(phrases: Sequence[Phrase], usage: Usage) -> list[Person]:
         if len(longer) == 1 and (word,) in uses:
             uses[longer[0]] += uses.pop((word,))
     taken_up = _taken_up_by_pronoun(phrases)
+    # Capitals bring a person in, but also a sword that "flies past her head": only a "she" tells them apart.
+    followed = {phrase for phrase, following in pairwise(phrases) if following.form == "subjective"}
     people = []
     for found in uses.values():
         name = natural_case(" ".join(word.text for word in found[0].sentence[found[0].first : found[0].head + 1]))
         acts = [phrase for phrase in found if _acts(phrase)]
         looks_personal = gender_of_name(name) or all(split_title(name))
-        pronouns = sum(1 + phrase.capitals for phrase in acts if phrase in taken_up)
+        pronouns = sum(1 + (phrase.capitals and phrase in followed) for phrase in acts if phrase in taken_up)
         is_active = (
             len(acts) >= max(_OFTEN, _LEAST_ACTIVE * sum(p.role != "possessor" for p in found))
             and sum(map(_is_shouted, acts)) < len(acts) / 2

@@ -12,32 +12,32 @@ from castlink.text.cast import vocabulary
 from castlink.text.mentions import nouns
 from castlink.text.mentions.extras import doubtful_nouns, silent_names, silent_roles
 from castlink.text.mentions.genders import infer_genders
+from castlink.text.mentions.handovers import hand_over, join_ages
 from castlink.text.mentions.names import Names, spelling_of
 from castlink.text.mentions.phrases import Phrase, find_phrases
 from castlink.text.mentions.reach import reach_of
 from castlink.text.mentions.reveals import apply_reveals
-from castlink.text.parsing import Annotator, Sentence, by_rule, parse
+from castlink.text.mentions.setting import setting_of, setting_of_turn
+from castlink.text.parsing import Sentence, parse
 
 _DESCRIPTIVE = ("description", "heading", "parenthetical")
 
 
-def find_mentions(
-    script: Script,
-    *,
-    scenes: Collection[int] | None = None,
-    annotate: Annotator = by_rule,
-) -> Mentions:
-    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`."""
+def find_mentions(script: Script, *, scenes: Collection[int] | None = None, ages_apart: bool = False) -> Mentions:
+    """Every name, pronoun and nominal that stands for one person, in all of the script or in `scenes`.
+
+    Young Ada is Ada, unless `ages_apart`: in a video she has a face of her own.
+    """
     elements = {i: element for i, element in enumerate(script.elements) if scenes is None or element.scene in scenes}
     prose = {index: element for index, element in elements.items() if element.type in _DESCRIPTIVE}
     names = Names(script.cast, " ".join(element.text for element in prose.values()))
-    passages = parse(script.text, [element.span for element in prose.values()], names.spellings, annotate)
+    passages = parse(script.text, [element.span for element in prose.values()], names.spellings)
     sentences = [sentence for passage in passages for sentence in passage]
     homes = [index for index, passage in zip(prose, passages, strict=True) for _ in passage]
     found, cast = _find_people(sentences, [prose[home] for home in homes], names, script.cast)
 
     turns = tuple(
-        Turn(index, element.scene, name, element.off_screen)
+        Turn(index, element.scene, name, element.off_screen, setting_of_turn(script.elements, index))
         for index, element in elements.items()
         if element.type == "speaker"
         for name in element.speakers
@@ -52,7 +52,8 @@ def find_mentions(
         traits += _traits(phrases, prose[home], number, len(items))
         items += (_mention(phrase, home, script.text) for phrase in phrases)
     mentions = Mentions(cast, tuple(items), tuple(traits), turns, {"parser": "rules on TextBlob's lexicon"})
-    return replace(mentions, cast=infer_genders(mentions))
+    mentions = mentions if ages_apart else join_ages(mentions)
+    return hand_over(replace(mentions, cast=infer_genders(mentions)), script.cast)
 
 
 def _find_people(
@@ -113,6 +114,8 @@ def _mention(phrase: Phrase, element: int, text: str) -> Mention:
 def _traits(phrases: Sequence[Phrase], element: Element, sentence: int, offset: int) -> Iterator[Traits]:
     """`offset` is the index of the sentence's first mention."""
     at: dict[int | None, int] = {phrase.head: offset + index for index, phrase in enumerate(phrases)}
+    # The one who acts in "Ben's eyes follow him" is Ben.
+    actors = {phrase.sentence[phrase.head].head: at[phrase.head] for phrase in phrases if phrase.owns_subject} | at
     for phrase in phrases:
         head, agent = phrase.words[-1], phrase.agent
         yield Traits(
@@ -133,7 +136,8 @@ def _traits(phrases: Sequence[Phrase], element: Element, sentence: int, offset: 
             aside=element.type == "parenthetical",
             owns_subject=phrase.owns_subject,
             reach=reach_of(phrase),
-            agent=None if agent in (phrase.head, phrase.same_as) else at.get(agent),
+            setting=setting_of(phrase, element),
+            agent=None if agent == phrase.same_as or actors.get(agent) == at[phrase.head] else actors.get(agent),
             agentless=agent is None,
             owner=at.get(phrase.owner),
             same_as=at.get(phrase.same_as),

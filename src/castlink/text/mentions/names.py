@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -26,6 +27,7 @@ _NO_PART = vocabulary.PARTICLES | vocabulary.QUALIFIERS | vocabulary.ROLES | voc
 Spelling = tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)
 def spelling_of(name: str) -> Spelling:
     """A name's words in lower case, without a leading article or a closing number: "The Guard #2" is ("guard",)."""
     bare = re.sub(r"^(?:the|an?) |[\s#]+\d+$", "", unicodedata.normalize("NFC", name).lower()).replace("’", "'")
@@ -114,11 +116,11 @@ class Names:
         )
 
     def _whole_at(self, sentence: Sentence, first: int) -> Name | None:
-        for last in reversed(range(first, min(first + _LONGEST_NAME, len(sentence)))):
-            if people := self._whole.get(_lower(sentence, first, last)):
-                word = _lower(sentence, first, first)[0]
-                is_alias = first == last and all(spelling_of(name) != (word,) for name in people)
-                return Name(first, last, tuple(self._parts[word] if is_alias else people))
+        words = _lower(sentence, first, first + _LONGEST_NAME - 1)
+        for length in range(len(words), 0, -1):
+            if people := self._whole.get(words[:length]):
+                is_alias = length == 1 and all(spelling_of(name) != words[:1] for name in people)
+                return Name(first, first + length - 1, tuple(self._parts[words[0]] if is_alias else people))
         return None
 
     def _starts_another(self, sentence: Sentence, first: int, index: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from castlink.cast import Gender
 from castlink.mentions import Age, Form, Role
@@ -27,7 +28,7 @@ _GROWN = 18  # years
 _CLAUSES = frozenset({"nsubj", "nsubjpass"})
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Phrase:
     sentence: Sentence
     first: int
@@ -70,7 +71,7 @@ class Phrase:
             return "adult" if years >= _GROWN else "child"
         return nouns.AGES.get(self.noun) if self.kind == "nominal" else None
 
-    @property
+    @cached_property
     def role(self) -> Role:
         index = self.head
         for _ in self.sentence:  # "Ben" of "Ada and Ben" has Ada's role
@@ -97,9 +98,17 @@ class Phrase:
         word = self.sentence[self.head]
         return self.sentence[word.head].form if word.relation == "pobj" else ""
 
-    @property
+    @cached_property
     def agent(self) -> int | None:
-        """The word for who does the action that this phrase is part of: its own head, if it is the subject."""
+        """The word for who does the action that this phrase is part of: its own head, if it is the subject.
+
+        For the "his" of "Ben and his wife" it is Ben, whoever acts.
+        """
+        owned = self.sentence[self.sentence[self.head].head]
+        if self.form == "possessive" and owned.relation == "conj" and owned.head == self.head - 2:
+            partner = self.sentence[owned.head]
+            if partner.tag == "NNP" or nouns.is_person(partner.form):
+                return owned.head
         return subject_of(self.sentence, self.sentence[self.head].head)
 
     @property
@@ -186,7 +195,7 @@ def _nominal(sentence: Sentence, head: int, names: Names, taken: set[int]) -> Ph
 
 def _one_of(sentence: Sentence, head: int) -> Phrase | None:
     """The "one" of "one of the guards"."""
-    if [word.form for word in sentence[head : head + 2]] != ["one", "of"]:
+    if sentence[head].form != "one" or [word.form for word in sentence[head + 1 : head + 2]] != ["of"]:
         return None
     plurals = [word.form for word in sentence[head + 2 : head + 6] if word.tag == "NNS"]
     if plurals and nouns.is_person(singular := re.sub(r"s$", "", plurals[0]).replace("men", "man")):

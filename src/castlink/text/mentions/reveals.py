@@ -28,6 +28,9 @@ def apply_reveals(phrases: Sequence[Phrase], cast: Cast) -> None:
         if person is None:
             continue
         _settle(_unmasked(phrases, index), person.name)
+        if phrase.same_as is not None and phrase.role != "possessor":  # "She is ADA"
+            pronouns = [p for p in phrases[max(0, index - 1) : index] if p.form == "subjective"]
+            _settle([p for p in pronouns if p.sentence is phrase.sentence and p.head == phrase.same_as], person.name)
         if (found := _revealed(phrases, index)) is None:
             continue
         nominal = phrases[found]
@@ -47,7 +50,9 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
     name, before = phrases[index], phrases[index - 1]
     sentence = name.sentence
     for after in phrases[index + 1 : index + 2]:  # "Ada, a pilot"
-        if after.sentence is sentence and after.same_as == name.head and after.form == "indefinite":
+        is_listed = any(word.tag == "CC" for word in sentence[after.head + 1 : after.head + 3])
+        is_beside = after.sentence is sentence and after.same_as == name.head
+        if is_beside and (after.form == "indefinite" or (after.form == "definite" and not is_listed)):
             return index + 1
     if index and before.kind == "nominal" and before.sentence is sentence and name.role != "possessor":
         joined = all(word.form in _JOINS for word in sentence[before.head + 1 : name.first])
@@ -61,6 +66,10 @@ def _revealed(phrases: Sequence[Phrase], index: int) -> int | None:
         in_list = any(word.tag == "CC" for word in sentence[name.head + 1 : name.head + 3]) and not name.capitals
         if joined and not is_apart and not in_list and before.noun != "one":
             return index - 1
+    if sentence[name.head].relation == "attr":  # "The woman is ADA"
+        for at in range(max(0, index - _REACH), index):
+            if phrases[at].sentence is sentence and phrases[at].head == name.same_as and phrases[at].kind == "nominal":
+                return at
     if name.same_as is not None and sentence[name.same_as].form in _POINTERS:
         recent = [
             at

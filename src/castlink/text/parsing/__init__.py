@@ -1,34 +1,21 @@
 """English parsing: sentences of words with tags and grammatical relations, from a lexicon and rules."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from castlink.text.parsing.shallow import relate
 from castlink.text.parsing.tagging import tag, usual_tag
-from castlink.text.parsing.words import Sentence, Word, is_common, restore_case, split_sentences
+from castlink.text.parsing.words import Sentence, Word, is_common, split_passages
 
-__all__ = ["Annotator", "Sentence", "Word", "by_rule", "children", "is_common", "parse", "subject_of", "usual_tag"]
-
-# Fills in each word's tag, relation and head.
-Annotator = Callable[[Sequence[Sentence]], None]
+__all__ = ["Sentence", "Word", "children", "is_common", "parse", "split_passages", "subject_of", "usual_tag"]
 
 
-def by_rule(sentences: Sequence[Sentence]) -> None:
-    for sentence in sentences:
-        tag(sentence)
-        relate(sentence)
-
-
-def parse(
-    text: str,
-    spans: Sequence[tuple[int, int]],
-    names: Collection[tuple[str, ...]] = (),
-    annotate: Annotator = by_rule,
-) -> list[list[Sentence]]:
-    """The sentences of each span of `text`. `names`, as words in lower case, are what no tagger can guess."""
-    passages = [split_sentences(text, span) for span in spans]
-    sentences = [sentence for passage in passages for sentence in passage]
-    restore_case(sentences, names)
-    annotate(sentences)
+def parse(text: str, spans: Sequence[tuple[int, int]], names: Collection[tuple[str, ...]] = ()) -> list[list[Sentence]]:
+    """As `split_passages`, with each word's tag, relation and head."""
+    passages = split_passages(text, spans, names)
+    for passage in passages:
+        for sentence in passage:
+            tag(sentence)
+            relate(sentence)
     return passages
 
 

@@ -1,5 +1,7 @@
 """Parts of speech from a lexicon, corrected by context for the present tense in which scripts are written."""
 
+from functools import lru_cache
+
 from castlink.text.parsing.words import Sentence, Word, lexicon
 
 FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
@@ -32,6 +34,7 @@ def tag(sentence: Sentence) -> None:
             before = word
 
 
+@lru_cache(maxsize=1 << 14)
 def usual_tag(form: str) -> str:
     if form[0].isupper():
         return "NNP"

@@ -50,7 +50,16 @@ class Word:
 Sentence = list[Word]
 
 
-def split_sentences(text: str, span: tuple[int, int]) -> list[Sentence]:
+def split_passages(
+    text: str, spans: Iterable[tuple[int, int]], names: Collection[tuple[str, ...]]
+) -> list[list[Sentence]]:
+    """The sentences of each span of `text`. `names`, as words in lower case, are what no tagger can guess."""
+    passages = [_split_sentences(text, span) for span in spans]
+    _restore_case([sentence for passage in passages for sentence in passage], names)
+    return passages
+
+
+def _split_sentences(text: str, span: tuple[int, int]) -> list[Sentence]:
     sentences: list[Sentence] = [[]]
     for match in _WORD.finditer(text, *span):
         word = Word(unicodedata.normalize("NFC", match[0]).translate(_SPELLINGS), match.span())
@@ -90,7 +99,7 @@ def is_common(word: str) -> bool:
     return any(len(stem) > 2 and stem in tags for stem in stems) or word in tags
 
 
-def restore_case(sentences: Collection[Sentence], names: Collection[tuple[str, ...]]) -> None:
+def _restore_case(sentences: Collection[Sentence], names: Collection[tuple[str, ...]]) -> None:
     """Fill in each word's `form`. `names`, as words in lower case, are names wherever they have capitals."""
     proper = {name[0] for name in names if len(name) == 1} | _capitalised_by_habit(sentences)
     longer = defaultdict(list)
