@@ -14,6 +14,8 @@ PEERS = [np.array([30, 2, 17]), np.array([5, 6])]
 
 def refitted(smoother, rows, targets, queries):
     def laplace(points):
+        if smoother.distances is kernel.city_block:
+            return np.exp(-np.abs(points[:, None] - smoother.landmarks).sum(axis=2) / np.sqrt(6 / np.pi))
         return np.exp(-np.sqrt(cdist(points, smoother.landmarks, "sqeuclidean") + kernel.TIP))
 
     design = laplace(rows @ smoother.metric)
@@ -22,10 +24,11 @@ def refitted(smoother, rows, targets, queries):
     return laplace(queries @ smoother.metric) @ coefficients
 
 
+@pytest.mark.parametrize("distances", [kernel.euclidean, kernel.city_block])
 @pytest.mark.parametrize("n_landmarks", [10, 40])
 @pytest.mark.parametrize(("left_out", "discount"), [([2], 0), ([9], 1), ([30, 2, 17], 1), ([5, 6], 1)])
-def test_held_out_regression(n_landmarks, left_out, discount):
-    smoother = kernel.KernelSmoother(ROWS, np.eye(3), n_landmarks, PEERS)
+def test_held_out_regression(distances, n_landmarks, left_out, discount):
+    smoother = kernel.KernelSmoother(ROWS, np.eye(3), n_landmarks, PEERS, distances)
     expected = refitted(smoother, np.delete(ROWS, left_out, 0), np.delete(TARGETS, left_out, 0), ROWS[left_out])
     np.testing.assert_allclose(smoother.held_out(TARGETS, discount)[left_out], expected, atol=1e-8)
 

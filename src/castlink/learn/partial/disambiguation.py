@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from castlink.learn.partial.convex import Floats, Mask, one_thread
 from castlink.learn.partial.discriminant import Discriminant
-from castlink.learn.partial.kernel import KernelSmoother, unit_spread
+from castlink.learn.partial.kernel import KernelSmoother, city_block, unit_spread
 from castlink.learn.partial.pool import USUAL_WEIGHTS, Pool, fit_weights, opinions, pooled
 
 # The experts' say in each round. It starts low, so that neighbours do not settle on a guess before the facts spread,
@@ -25,6 +25,8 @@ METRIC_ROUND = 7
 INERTIA = 0.3
 # Even a direction that tells nothing so far keeps this much of the average direction's weight in the learned metric.
 METRIC_FLOOR = 0.3
+# Rows times features. City-block distances are no matrix product, and beyond this they take too long.
+MAX_CITY_BLOCK_VALUES = 2_000_000
 
 # Rows with one candidate set tend to come from one scene or recording and look alike for that reason, so what they say
 # of each other is discounted. Their number is capped because leaving a group out inverts a matrix of its size.
@@ -65,7 +67,7 @@ def disambiguate(rows: Floats, candidates: Mask, rng: np.random.Generator) -> tu
             sample = _Sample(rows[:n_sample], candidates[:n_sample], n_landmarks)
             for number, confidence in enumerate(CONFIDENCES):
                 if number == METRIC_ROUND:
-                    sample.learn_metric()
+                    sample.learn_metric(by_column=rows.size <= MAX_CITY_BLOCK_VALUES)
                 beliefs[:n_sample] = sample.revise(confidence)
                 progress.update()
             pool = sample.pool(beliefs[:n_sample])
@@ -133,14 +135,20 @@ class _Sample:
         self.beliefs = INERTIA * self.beliefs + (1 - INERTIA) * revised
         return revised
 
-    def learn_metric(self) -> None:
-        """Add a regression whose metric stretches the directions that have told the labels apart so far."""
+    def learn_metric(self, by_column: bool) -> None:
+        """Add a regression whose metric stretches the directions that have told the labels apart so far.
+
+        That one mixes the features. So the first errs differently if it then compares them one by one, `by_column`.
+        """
         regression = self.smoothers[0].fit(self.beliefs - _shares(self.beliefs))
         halves = []
         for directions, strengths in (regression.relevance(), Discriminant.fit(self.rows, self.beliefs).relevance()):
             halves.append(unit_spread(self.rows, directions * np.sqrt(strengths + METRIC_FLOOR * strengths.mean())))
         # A square matrix that gives the same distances as the two halves side by side.
         metric = np.linalg.qr(np.hstack(halves).T).R.T
+        if by_column:
+            stretches = np.diag(np.sqrt(np.linalg.norm(metric, axis=1)))
+            self.smoothers = [KernelSmoother(self.rows, stretches, self.n_landmarks, self.peers, city_block)]
         self.smoothers.append(KernelSmoother(self.rows, metric, self.n_landmarks, self.peers))
 
     def pool(self, beliefs: Floats) -> Pool:

@@ -1,12 +1,13 @@
 """Kernel ridge regression on landmarks (Nyström), with predictions for the training rows as if they were left out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.linalg import cholesky, get_blas_funcs, get_lapack_funcs, solve
+from scipy.spatial.distance import cdist
 
 from castlink.learn.partial.convex import Floats
 
@@ -17,6 +18,8 @@ TIP = 1e-4
 JITTER = 1e-3
 GRADIENT_PROBES = 200
 
+Distances = Callable[[Floats, Floats], Floats]
+
 
 def unit_spread(rows: Floats, metric: Floats) -> Floats:
     """`metric`, scaled so that the mean squared distance between two of the rows is 1."""
@@ -24,15 +27,19 @@ def unit_spread(rows: Floats, metric: Floats) -> Floats:
     return (metric / spread if spread > 0 else metric).astype(rows.dtype)
 
 
-def _distances(points: Floats, landmarks: Floats) -> Floats:
+def euclidean(points: Floats, landmarks: Floats) -> Floats:
     squares = points @ (-2 * landmarks.T)
     squares += (points**2).sum(axis=1, keepdims=True)
     squares += (landmarks**2).sum(axis=1) + TIP
     return np.sqrt(np.maximum(squares, TIP, out=squares), out=squares)
 
 
-def _laplace(points: Floats, landmarks: Floats) -> Floats:
-    distances = _distances(points, landmarks)
+def city_block(points: Floats, landmarks: Floats) -> Floats:
+    """Scaled so that, as with `euclidean`, two rows under `unit_spread` lie about 1 apart."""
+    return (cdist(points, landmarks, "cityblock") / (2 * points.shape[1] / np.pi) ** 0.5).astype(points.dtype)
+
+
+def _laplace(distances: Floats) -> Floats:
     return np.exp(np.negative(distances, out=distances), out=distances)
 
 
@@ -52,19 +59,20 @@ def _times_triangle(matrix: Floats, upper: Floats) -> Floats:
 class KernelModel:
     """Predicts exp(-distance to each landmark) @ coefficients."""
 
+    distances: Distances
     metric: Floats  # (n_features, n_dimensions)
     landmarks: Floats  # (n_landmarks, n_dimensions)
     coefficients: Floats  # (n_landmarks, n_targets)
 
     def predict(self, rows: Floats) -> Floats:
-        return _laplace(rows @ self.metric, self.landmarks) @ self.coefficients
+        return _laplace(self.distances(rows @ self.metric, self.landmarks)) @ self.coefficients
 
     def relevance(self) -> tuple[Floats, Floats]:
         """Directions in feature space, as columns, and the predictions' summed squared slope along each."""
         outer = np.zeros((self.metric.shape[1],) * 2)
         for probe in self.landmarks[:GRADIENT_PROBES]:
             offsets = self.landmarks - probe
-            distances = _distances(probe[None], self.landmarks).T
+            distances = euclidean(probe[None], self.landmarks).T
             slopes = (self.coefficients * (np.exp(-distances) / distances)).T @ offsets
             outer += slopes.T @ slopes
         strengths, axes = np.linalg.eigh(outer)
@@ -77,13 +85,20 @@ class KernelSmoother:
     `peers` lists groups of rows that can be left out together. The first `n_landmarks` rows are the landmarks.
     """
 
-    def __init__(self, rows: Floats, metric: Floats, n_landmarks: int, peers: list[NDArray[np.intp]]) -> None:
-        self.metric = unit_spread(rows, metric)
+    def __init__(
+        self,
+        rows: Floats,
+        metric: Floats,
+        n_landmarks: int,
+        peers: list[NDArray[np.intp]],
+        distances: Distances = euclidean,
+    ) -> None:
+        self.metric, self.distances = unit_spread(rows, metric), distances
         points = rows @ self.metric
         self.landmarks = points[:n_landmarks].copy()
         precise = self.landmarks.astype(np.float64)
-        self.whitener = _inverse_root(_laplace(precise, precise), JITTER).astype(rows.dtype)
-        features = _times_triangle(_laplace(points, self.landmarks), self.whitener)
+        self.whitener = _inverse_root(_laplace(distances(precise, precise)), JITTER).astype(rows.dtype)
+        features = _times_triangle(_laplace(distances(points, self.landmarks)), self.whitener)
         self.root = _inverse_root(features.T @ features, RIDGE)
         # The fitted values are H @ targets, with the hat matrix H = basis @ basisᵀ, which is never formed.
         self.basis = _times_triangle(features, self.root)
@@ -102,12 +117,12 @@ class KernelSmoother:
         moments = self.basis.T @ targets
         gram = None  # of this smoother's own rows it is the identity, ridge included
         for rows, block_targets in more:
-            basis = _laplace(rows @ self.metric, self.landmarks)
+            basis = _laplace(self.distances(rows @ self.metric, self.landmarks))
             basis = _times_triangle(_times_triangle(basis, self.whitener), self.root)
             gram = (np.eye(len(moments)) if gram is None else gram) + basis.T @ basis
             moments += basis.T @ block_targets
         weights = moments if gram is None else solve(gram, moments, assume_a="pos").astype(moments.dtype)
-        return KernelModel(self.metric, self.landmarks, self.whitener @ (self.root @ weights))
+        return KernelModel(self.distances, self.metric, self.landmarks, self.whitener @ (self.root @ weights))
 
     def _leave_out(self, peers: list[NDArray[np.intp]]) -> sparse.csr_array:
         alone = np.ones(len(self.basis), dtype=bool)

@@ -19,7 +19,7 @@ MAX_CELLS = 200_000
 # A regression's estimate of a probability may be negative; it is bent to stay positive below about this.
 SOFT_FLOOR = 0.03
 # The learned metric has seen each row's own guess, so its held-out predictions flatter it: its share is not fitted.
-LEARNED_METRIC_SHARE = 0.6
+LEARNED_METRIC_SHARE = 0.5
 
 
 def opinions(likelihoods: Floats, regressions: list[Floats], shares: Floats) -> Floats:
