@@ -1,14 +1,13 @@
 """Batches on all cores, with results that do not depend on how many there are."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import numba
-from threadpoolctl import threadpool_limits
 
 from castlink.bitext.corpus import Corpus
+from castlink.hardware import cores
+from castlink.threads import in_threads
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -32,15 +31,6 @@ def batches_of(corpus: Corpus) -> list[Corpus]:
 
 def in_order(work: Callable[[Job], Outcome], jobs: Sequence[Job], threads: int | None) -> Iterator[Outcome]:
     """`map` on threads. Outcomes come in the jobs' order, so that sums over them always round alike."""
-    threads = threads or numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-    if threads == 1 or len(jobs) == 1:
-        yield from map(work, jobs)
-        return
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[Outcome]] = deque()
-        for job in jobs:
-            pending.append(pool.submit(work, job))
-            if len(pending) > threads + 1:  # Outcomes are large, so few may wait.
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+    if threads == 1 or len(jobs) <= 1:
+        return map(work, jobs)
+    return in_threads(work, jobs, threads or cores())

@@ -10,9 +10,10 @@ from castlink.bitext.corpus import Corpus, Integers, Side, starts_of
 from castlink.bitext.links import Links, check_inside
 from castlink.bitext.phrases import moses
 from castlink.bitext.phrases.extraction import Linked, extract, link_tokens
+from castlink.bitext.workers import in_order
 from castlink.progress import progress_bar
 
-LINES_AT_ONCE = 100_000
+LINES_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +33,19 @@ class PhraseTable:
         """(4, n): p(source | target), its lexical weight, p(target | source), and its lexical weight."""
         return self._scores(self._word_weights(), slice(None))
 
-    def lines(self) -> Iterator[bytes]:
+    def lines(self, threads: int | None = None) -> Iterator[bytes]:
         """The table in Moses' format, many lines at a time."""
         (source, target), weights = map(moses.spell, self.corpus.sides), self._word_weights()
-        with progress_bar("Writing", len(self)) as bar:
-            for first in range(0, len(self), LINES_AT_ONCE):
-                part = slice(first, first + LINES_AT_ONCE)
-                rows = self.firsts[:, part], self.lengths[:, part], self._scores(weights, part), self.counts[:, part]
-                yield moses.write(source, target, self.links, moses.Rows(*map(np.ascontiguousarray, rows)))
-                bar.update(rows[0].shape[1])
+
+        def write(part: slice) -> bytes:
+            rows = self.firsts[:, part], self.lengths[:, part], self._scores(weights, part), self.counts[:, part]
+            return moses.write(source, target, self.links, moses.Rows(*map(np.ascontiguousarray, rows)))
+
+        parts = [slice(first, first + LINES_AT_ONCE) for first in range(0, len(self), LINES_AT_ONCE)]
+        with progress_bar("Writing", len(parts)) as bar:
+            for written in in_order(write, parts, threads):
+                yield written
+                bar.update()
 
     def _scores(self, weights: list[np.ndarray], part: slice) -> np.ndarray:
         firsts, lengths, counts = self.firsts[:, part], self.lengths[:, part], self.counts[:, part]
@@ -83,30 +88,43 @@ def extract_phrases(corpus: Corpus, links: Links, max_length: int = 7) -> Phrase
             bar.update()
         pairs = _rank(ranks[0].astype(np.int64) << 32 | ranks[1])
         bar.update()
-        variants = _rank(pairs.astype(np.int64) << 32 | found.patterns)
-    sizes, examples = np.bincount(variants), np.empty(variants.max(initial=-1) + 1, np.int64)
-    examples[variants] = np.arange(len(variants))
-    best = np.zeros(pairs.max(initial=-1) + 1, np.int64)
-    np.maximum.at(best, pairs[examples], sizes << 32 | examples)
-    best &= 0xFFFFFFFF
-    counts = np.array([np.bincount(own).astype(np.int32)[own[best]] for own in (*ranks, pairs)])
-    return PhraseTable(corpus, linked, found.firsts[:, best], found.lengths[:, best], counts)
+        together = np.bincount(pairs).astype(np.int32)
+        best = _commonest(pairs, together, found.patterns)
+    counts = np.array([*(np.bincount(own).astype(np.int32)[own[best]] for own in ranks), together])
+    return PhraseTable(corpus, linked, found.firsts.take(best, 1), found.lengths.take(best, 1), counts)
+
+
+def _commonest(pairs: Integers, together: Integers, patterns: Integers) -> Integers:
+    """For each pair of phrases, an occurrence with its commonest pattern. Most pairs occur once, and need no count."""
+    repeated = np.flatnonzero(together[pairs] > 1)
+    variants = _rank(pairs[repeated].astype(np.int64) << 32 | patterns[repeated])
+    best = np.empty(len(together), np.int64)
+    best[pairs] = np.arange(len(pairs))
+    np.maximum.at(best, pairs[repeated], np.bincount(variants)[variants] << 32 | repeated)
+    return best & 0xFFFFFFFF
 
 
 def _rank_phrases(side: Side, firsts: Integers, lengths: Integers) -> Integers:
     """Number phrases in the order of their bytes, which Moses' tools expect. Equal phrases get one number."""
     written = [*moses.written_words(side), moses.SEPARATOR]
     order = np.argsort(sorted(range(len(written)), key=written.__getitem__))
-    tokens, bits, longest = order[side.tokens], len(written).bit_length(), lengths.max(initial=0)
-    keys, room = np.zeros(len(firsts), np.int64), 63
+    tokens, bits, longest = order[side.tokens], len(written).bit_length(), int(lengths.max(initial=0))
+    # One stretch of text occurs with several partners, and is sorted only once.
+    spans, is_used = firsts * np.int64(longest) + lengths - 1, np.zeros(len(tokens) * longest, bool)
+    is_used[spans] = True
+    used = np.flatnonzero(is_used)
+    starts, lasts = np.divmod(used, max(longest, 1))
+    keys, room = np.zeros(len(used), np.int64), 63
     for place in range(longest):
         if room < bits:
             keys = _rank(keys).astype(np.int64)
             room = 63 - int(keys.max()).bit_length()
         keys <<= bits
-        keys |= np.where(place < lengths, tokens.take(firsts + place, mode="clip"), order[-1])
+        keys |= np.where(place <= lasts, tokens.take(starts + place, mode="clip"), order[-1])
         room -= bits
-    return _rank(keys)
+    ranks = np.empty(len(is_used), np.int32)
+    ranks[used] = _rank(keys)
+    return ranks[spans]
 
 
 def _rank(keys: Integers) -> Integers:

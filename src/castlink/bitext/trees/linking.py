@@ -8,10 +8,11 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from castlink.bitext.aligner import Aligner
+from castlink.bitext.agreement.training import train
 from castlink.bitext.corpus import Corpus, Floats, Side, name_of
 from castlink.bitext.links import Links, check_inside, read_links
 from castlink.bitext.trees.conllu import Sentence
+from castlink.bitext.workers import batches_of, in_order
 from castlink.errors import InputError
 from castlink.files import StrPath
 
@@ -22,12 +23,15 @@ def link_sentences(
     source: Sequence[Sentence], target: Sequence[Sentence], more: Corpus | None = None, threads: int | None = None
 ) -> list[Floats]:
     """A (source words, target words) matrix for each pair. The aligner also learns from `more`."""
-    aligner = Aligner(threads=threads).fit(training_pairs(source, target, more))
-    # Not the aligner's own combination, which links an article with no counterpart to a noun.
-    return [
-        np.sqrt(aligner.posteriors(*pair, "forward") * aligner.posteriors(*pair, "reverse"))
-        for pair in training_pairs(source, target)
-    ]
+    corpus = Corpus.from_pairs(training_pairs(source, target, more))
+    inference = train(corpus, threads).inference(corpus)
+
+    def matrices(batch: Corpus) -> list[Floats]:
+        # Not the aligner's own combination, which links an article with no counterpart to a noun.
+        forward, reverse = inference.beliefs(batch).posteriors
+        return batch.matrices(np.sqrt(forward * reverse).clip(max=1))
+
+    return list(chain.from_iterable(in_order(matrices, batches_of(corpus.part(0, len(source))), threads)))
 
 
 def training_pairs(

@@ -34,4 +34,4 @@ def phrases(
         check_inside(alignment, corpus, links)
     else:
         alignment = Aligner(threads=threads).fit(corpus).align_all(corpus)
-    write(extract_phrases(corpus, alignment, max_length).lines())
+    write(extract_phrases(corpus, alignment, max_length).lines(threads))
