@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from castlink.bitext.links import Gold, Links
 from castlink.evaluate.alignment import Score
+from castlink.evaluate.lettering import lettering
 
 Curve = Mapping[float, Score]
 
@@ -45,8 +46,9 @@ def plot_pair(source: Sequence[str], target: Sequence[str], links: Links, gold: 
     area = (0.7 * 72 * step) ** 2 * (0.05 + 0.95 * probabilities)
     dots = axes.scatter(links.j, links.i, area, probabilities, cmap="plasma_r", vmin=0, vmax=1, edgecolors="white")
     figure.colorbar(dots, label="Probability", shrink=0.6)
-    axes.set_xticks(range(len(target)), target, rotation=60, ha="left", rotation_mode="anchor", parse_math=False)
-    axes.set_yticks(range(len(source)), source, parse_math=False)
+    words, style = lettering([*source, *target])
+    axes.set_xticks(range(len(target)), words[len(source) :], rotation=60, ha="left", rotation_mode="anchor", **style)
+    axes.set_yticks(range(len(source)), words[: len(source)], **style)
     axes.set_xticks(np.arange(len(target)) - 0.5, minor=True)
     axes.set_yticks(np.arange(len(source)) - 0.5, minor=True)
     axes.tick_params(which="both", length=0, labeltop=True, labelbottom=False)

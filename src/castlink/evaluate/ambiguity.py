@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from sklearn.metrics import confusion_matrix
 
+from castlink.evaluate.lettering import lettering
 from castlink.learn import Ambiguity, measure_ambiguity
 
 # More labels than this cannot be read in one picture; the most common are shown.
@@ -34,9 +35,10 @@ def plot_network(ambiguity: Ambiguity) -> Figure:
         axes.plot(*places[pair].T, color="tab:red", linewidth=8 * strength, alpha=0.15 + 0.85 * strength, zorder=1)
     areas = 40 + 600 * ambiguity.shares[shown] / ambiguity.shares.max()
     axes.scatter(places[:, 0], places[:, 1], s=areas, edgecolors="white", zorder=2)
-    for label, (x, y) in zip(ambiguity.labels[shown], 1.14 * places, strict=True):
+    names, style = lettering(ambiguity.labels[shown])
+    for name, (x, y) in zip(names, 1.14 * places, strict=True):
         side = "center" if abs(x) < 0.1 else "left" if x > 0 else "right"
-        axes.text(x, y, str(label), ha=side, va="center", parse_math=False)
+        axes.text(x, y, name, ha=side, va="center", **style)
     axes.set(xlim=(-1.5, 1.5), ylim=(-1.3, 1.3), aspect="equal", title=f"Ambiguity, ε = {ambiguity.degree():.2f}")
     axes.set_axis_off()
     return figure
@@ -49,7 +51,7 @@ def plot_confusion(candidates: Any, true_labels: Any, predicted: Any) -> Figure:
     truth, guesses = ([column.get(label, -1) for label in labels] for labels in (true_labels, predicted))
     learned = confusion_matrix(truth, guesses, labels=[*column.values(), -1], normalize="true")
     shown = _most_common(ambiguity)
-    names = [str(label) for label in ambiguity.labels[shown]]
+    names = ambiguity.labels[shown]
 
     figure = Figure(figsize=(11, 5), layout="constrained")
     left, right = figure.subplots(1, 2)
@@ -59,8 +61,9 @@ def plot_confusion(candidates: Any, true_labels: Any, predicted: Any) -> Figure:
     return figure
 
 
-def _draw_matrix(axes: Axes, shares: NDArray[np.floating], names: list[str], title: str, columns: str) -> None:
+def _draw_matrix(axes: Axes, shares: NDArray[np.floating], labels: NDArray[Any], title: str, columns: str) -> None:
+    names, style = lettering(labels)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    axes.set_xticks(range(len(names)), names, rotation=90, parse_math=False)
-    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.set_xticks(range(len(names)), names, rotation=90, **style)
+    axes.set_yticks(range(len(names)), names, **style)
     axes.set(title=title, xlabel=columns, ylabel="True label")
