@@ -133,7 +133,7 @@ class Corpus:
 
 def starts_of(lengths: np.ndarray | Sequence[int] | array) -> Integers:
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.asarray(lengths).cumsum(out=starts[1:])
     return starts
 
 

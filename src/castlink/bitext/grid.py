@@ -15,14 +15,12 @@ class Grid:
         self.pairs, *self.places = batch.locate(cells)
         self.tokens = [side.starts[self.pairs] + places for side, places in zip(batch.sides, self.places, strict=True)]
         heights, widths = (side.lengths + 2 * MARGIN for side in batch.sides)
-        ends = np.cumsum(heights * widths)
-        self._corners = np.concatenate(
-            [ends - (heights - MARGIN + 1) * widths + MARGIN - 1, ends - (MARGIN - 1) * widths - MARGIN]
-        )
+        sizes = heights * widths
+        ends = sizes.cumsum()
+        origins = ends - sizes + MARGIN * (widths + 1)  # of each pair's first cell
+        self._corners = np.concatenate([origins - widths - 1, ends - (MARGIN - 1) * widths - MARGIN])
         self._size, self._widths = ends[-1], widths[self.pairs]
-        self._spots = (
-            (ends - heights * widths)[self.pairs] + (self.places[0] + MARGIN) * self._widths + self.places[1] + MARGIN
-        )
+        self._spots = origins[self.pairs] + self.places[0] * self._widths + self.places[1]
 
     def spread(self, values: np.ndarray, corners: float = 0) -> np.ndarray:
         """`corners` stands before each pair's first cell and after its last, as if the boundaries were linked."""

@@ -1,6 +1,7 @@
 """What every alignment model offers, whatever it is inside."""
 
-from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -39,10 +40,10 @@ class Inference(Protocol):
         """Each direction's HMM, before any constraint."""
 
 
-@runtime_checkable
-class Matcher(Protocol):
+class Matcher(ABC):
     """The inference of a model that chooses a pair's links jointly."""
 
+    @abstractmethod
     def match(self, batch: Corpus) -> Links: ...
 
 

@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     posteriors: Both
     association: Floats  # over cells
     traits: Floats  # (n_traits, n_tokens): the source's tokens, then the target's
-    n_tokens: int  # of the training text
+    largeness: float  # of the training text
 
 
 class Questions(NamedTuple):
@@ -62,6 +62,12 @@ class Questions(NamedTuple):
 @cache
 def fitted_weights() -> dict[str, Floats]:
     return {name: np.array(own, np.float32) for name, own in json.loads(WEIGHTS.read_bytes()).items()}
+
+
+@cache
+def largeness(n_tokens: int) -> float:
+    """In a large text, a word without a link is less often one that the lexicon merely does not know."""
+    return float(np.interp(np.log(n_tokens), *LARGE_TEXT))
 
 
 def combine(evidence: Evidence, weights: dict[str, Floats]) -> Floats:
@@ -84,13 +90,13 @@ def agreed(forward: Floats, reverse: Floats) -> Floats:
 
 def proposals(evidence: Evidence, links: Floats) -> Questions:
     grid = Grid(evidence.batch, np.flatnonzero(links > PROPOSED))
-    belief, tokens = links[grid.cells], _tokens(grid)
-    source, target = evidence.traits.take(tokens[0], 1), evidence.traits.take(tokens[1], 1)
+    belief, source = links[grid.cells], evidence.traits.take(grid.tokens[0], 1)
+    target = evidence.traits.take(grid.tokens[1] + len(evidence.batch.source.tokens), 1)
     rivals = [grid.by_token(n, belief).take(grid.tokens[n]) - belief for n in (0, 1)]
     own = np.array([np.ones_like(belief), np.log(belief / (1.001 - belief)) / 3, _strength(evidence, grid.cells)])
     features = [
         own,
-        own * _largeness(evidence),
+        own * evidence.largeness,
         _GROUPS @ grid.beside(grid.spread(belief, corners=1), *_STEPS),
         [belief, rivals[0] + rivals[1], rivals[0] * rivals[1]],
         (source + target)[[FREQUENT, IS_PUNCTUATION, UNLINKED]],
@@ -101,21 +107,24 @@ def proposals(evidence: Evidence, links: Floats) -> Questions:
 
 def joins(evidence: Evidence, links: Floats) -> Questions:
     """A cell for each unlinked word near a linked one, its *host*, with the host's partner."""
-    grid = Grid(evidence.batch, np.flatnonzero(links > LINKED))
-    tokens, lengths = _tokens(grid), np.array([side.lengths[grid.pairs] for side in evidence.batch.sides])
+    batch, (linked,) = evidence.batch, (links > LINKED).nonzero()
+    pairs, *positions = batch.locate(linked)
+    firsts = batch.layout[:2].take(pairs, 1)
+    tokens, lengths = firsts + positions, batch.layout[:2].take(pairs + 1, 1) - firsts
+    tokens[1] += len(batch.source.tokens)
     is_free = np.ones(evidence.traits.shape[1], bool)
     is_free[tokens] = False
-    places = grid.places + REACH[:, None, None]
+    places = positions + REACH[:, None, None]
     may_join = (places >= 0) & (places < lengths) & is_free.take(tokens + REACH[:, None, None], mode="clip")
     may_join[1::2] &= may_join[::2]  # No linked word stands between.
     reach, side, link = np.nonzero(may_join)
     step, host, partner = REACH[reach], tokens[side, link], tokens[1 - side, link]
-    cells = grid.cells[link] + step * np.where(side, 1, lengths[1, link])
+    cells = linked[link] + step * np.where(side, 1, lengths[1, link])
     own, forward, reverse = evidence.traits.take(host + step, 1), *(both[cells] for both in evidence.posteriors)
     ones = np.ones(len(cells), np.float32)
     features: list = [
-        [ones, ones * _largeness(evidence), np.abs(step) > 1, (step < 0) * own[CLINGING], (step > 0) * own[CLINGING]],
-        [links[grid.cells[link]], links[cells], _strength(evidence, cells)],
+        [ones, ones * evidence.largeness, np.abs(step) > 1, (step < 0) * own[CLINGING], (step > 0) * own[CLINGING]],
+        [links[linked[link]], links[cells], _strength(evidence, cells)],
         [is_free.take(partner + way * np.sign(step), mode="clip") for way in (1, -1)],
         np.log(np.where(side, [forward, reverse], [reverse, forward]) + 0.01),
         own[:CLINGING],
@@ -125,15 +134,5 @@ def joins(evidence: Evidence, links: Floats) -> Questions:
     return Questions(cells, np.concatenate(features, dtype=np.float32), own[FREQUENT])
 
 
-def _tokens(grid: Grid) -> Integers:
-    """(2, n_cells): each cell's columns of the traits."""
-    return np.array([grid.tokens[0], grid.tokens[1] + len(grid.batch.source.tokens)])
-
-
 def _strength(evidence: Evidence, cells: Integers) -> np.ndarray:
     return np.log1p(evidence.association[cells]) / 3
-
-
-def _largeness(evidence: Evidence) -> float:
-    """In a large text, a word without a link is less often one that the lexicon merely does not know."""
-    return float(np.interp(np.log(evidence.n_tokens), *LARGE_TEXT))

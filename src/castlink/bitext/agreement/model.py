@@ -88,7 +88,7 @@ class AgreementInference:
 
     def evidence(self, batch: Corpus, beliefs: Beliefs) -> combining.Evidence:
         own = np.hstack([self.model.traits[n].take(rows, 1) for n, rows in enumerate(self._rows(batch))])
-        return combining.Evidence(batch, *beliefs, own, self.model.vocabularies[0].n_tokens)
+        return combining.Evidence(batch, *beliefs, own, combining.largeness(self.model.vocabularies[0].n_tokens))
 
     def _association(self, batch: Corpus, own: Shares | None) -> Floats:
         appeal = [self.model.habits[n].appeal.take(rows) for n, rows in enumerate(self._rows(batch))]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from castlink.bitext.agreement.spelling import bare, in_latin, prefix, signatures
+from castlink.bitext.agreement.spelling import SIGNATURE_BITS, bare, in_latin, prefix, signatures
 from castlink.bitext.corpus import Integers, Side
 
 # The lexicon backs off from a word to its stem, to its root, and to its kind. Each has a *key* in one common range.
@@ -80,7 +80,17 @@ class Vocabulary:
         for unseen in np.flatnonzero(places < 0):
             keys[unseen] = self._keys_of_unseen(words[unseen])
             rows[unseen] = keys[unseen, KIND]
-        return Entries(keys, rows, signatures(words))
+        spelled = self._signatures[places]
+        if (new := (~spelled.any(axis=1)).nonzero()[0]).size:
+            spelled[new] = signatures([words[n] for n in new])
+            seen = new[places[new] >= 0]
+            self._signatures[places[seen]] = spelled[seen]
+        return Entries(keys, rows, spelled)
+
+    @cached_property
+    def _signatures(self) -> Integers:
+        """Zero until a word is first looked up, and always in the last row, which is for unseen words."""
+        return np.zeros((len(self.words) + 1, SIGNATURE_BITS // 64), np.uint64)
 
     @cached_property
     def _own_entries(self) -> Entries:

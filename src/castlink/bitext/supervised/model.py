@@ -8,7 +8,7 @@ import numpy as np
 from castlink.bitext.chain import Chain
 from castlink.bitext.corpus import Corpus, Floats
 from castlink.bitext.links import Gold, Links
-from castlink.bitext.model import Arrays, Beliefs, Both, Inference, Model, Stored, Words
+from castlink.bitext.model import Arrays, Beliefs, Both, Inference, Matcher, Model, Stored, Words
 from castlink.bitext.supervised.features import N_FEATURES, Candidates
 from castlink.bitext.supervised.margin import N_WEIGHTS, Matching, fit_margin
 from castlink.bitext.supervised.network import Networks, fit_networks
@@ -83,7 +83,7 @@ class SupervisedModel:
 
 
 @dataclass(frozen=True, eq=False)
-class SupervisedInference:
+class SupervisedInference(Matcher):
     """Each direction alone is the unsupervised model's."""
 
     model: SupervisedModel
