@@ -136,6 +136,7 @@ FRAGMENTS = [
         "-",
         "'S VOICE",
     ],
+    *["（", "「", "」", "○", "林", "\u200f", "00:01", "'''", "<hr>", "<b>", "</b>", "А н я.", "speaker,line\n", ","],
     *["\nMIRA: Yes.\n", "\n\nMIRA\nNo.\n", "Written by"],
 ]
 WRAPPERS = [("{}", "a.txt"), ("{}", "a.md"), ("{}", "a.fountain"), ("<html>{}", "a.html"), ("{{\\rtf1 {}}}", "a.rtf")]

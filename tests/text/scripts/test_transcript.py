@@ -2,7 +2,7 @@ import textwrap
 import unicodedata
 
 import pytest
-from sample_script import speeches
+from sample_script import pdf, speeches
 
 TURNS = [
     ("Mira", "The ferry should have passed the point an hour ago, and I have not seen a single light."),
@@ -154,6 +154,28 @@ def test_a_rule_across_a_web_page_opens_a_scene(read):
 
 def test_a_transcript_that_has_lost_its_line_ends(read):
     assert speeches(read(" ".join([written("{}: {}", " ")] * 9))) == TURNS * 9
+
+
+def test_a_printed_transcript_loses_its_headers_and_joins_its_broken_speeches(read):
+    rows = "\n\n".join([written("{}: {}", "\n\n", width=40)] * 5).split("\n")
+    pages = ["\n".join(rows[at : at + 20]) for at in range(0, len(rows), 20)]
+    printed = [f"5/6/21 The Point\n\n{page}\n\nfile:point.html  {n}/5" for n, page in enumerate(pages, 1)]
+    assert speeches(read(pdf(printed))) == TURNS * 5
+
+
+def test_a_pdf_that_runs_from_right_to_left(read):
+    hebrew = str.maketrans("abcdefgh", "אבגדהוזח")
+    turns = [("abc", "de fgh, ha."), ("hgf", "bad cafe?")] * 2
+    font = "Courier/Encoding<</Differences[97" + "".join(f"/uni{code:04X}" for code in hebrew.values()) + "]>>"
+    page = "\n".join(f"{name}: {words}"[::-1].rjust(40) for name, words in turns)
+    assert speeches(read(pdf([page], font))) == [tuple(text.translate(hebrew) for text in turn) for turn in turns]
+
+
+@pytest.mark.parametrize("misread", ["0SCAR", "OSCA8", "OSGAR"])
+def test_a_scanners_slips_in_a_name(read, misread):
+    text = "MIRA: Tea?\nOSCAR: No.\n" * 80 + f"OSCAR: Wait.\n{misread}: No.\nM1RA: Yes.\n" * 7
+    text += f"{misread}: Well."
+    assert read(text).cast.names == ["Oscar", "Mira"]
 
 
 def test_a_table_with_scenes_and_directions(read):

@@ -132,6 +132,24 @@ def test_other_alphabets(one, other):
     assert said(time_script(script, cues_of(f"{one} {other}"))) == [("Ada", one), ("Ben", other)]
 
 
+def test_subtitles_that_mark_only_questions_do_not_run_their_sentences_together():
+    turns = [
+        ("민지", "차 남았어?"),
+        ("준호", "통에 있어"),
+        ("민지", "비었어"),
+        ("준호", "그럼 물 마셔"),
+        ("민지", "정말?"),
+    ]
+    script = make_script("\n".join(f"{name}: {words}" for name, words in turns))
+    assert said(time_script(script, cues_of(*(words for _, words in turns)))) == turns
+
+
+@pytest.mark.parametrize(("added", "speaker"), [("Well, guess.", "Ben"), ("And the matches, Tom?", "Ada")])
+def test_the_first_word_of_an_added_line_tells_whether_the_speaker_changes(added, speaker):
+    script = make_script(f"Ada: {LAMP_ROOM[0].replace(chr(10), ' ')}\nBen: {' '.join(LAMP_ROOM[2:4])}")
+    assert speakers(time_script(script, cues_of(LAMP_ROOM[0], added, *LAMP_ROOM[2:4])))[1] == speaker
+
+
 def test_scenes_are_contiguous_and_descriptions_share_their_gap_by_length():
     dialogue = time_script(SCRIPT, cues_of(*LAMP_ROOM[:4]) + cues_of(LAMP_ROOM[4], *CELLAR, *JETTY, start=43.5))
     lamp, cellar, jetty = dialogue.scenes

@@ -28,7 +28,7 @@ _GENDERS: dict[str, Gender | None] = {
     **dict.fromkeys(["non-binary", "nonbinary", "nb", "they", "they/them"]),
 }
 _TITLE = re.compile(r"(?i)\b(?:cast|characters)\b")
-_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def _rows_without_header(sheet: Sheet) -> Iterator[Row]:
             continue
         gender = next((cell for cell in reversed(others) if cell.casefold() in _GENDERS), "")
         aliases = ";".join(cell for cell in others if cell != gender)
-        yield Row(sheet.path, line, {"name": _BULLET.sub("", name, 1), "aliases": aliases, "gender": gender})
+        yield Row(sheet.path, line, {"name": _BULLET.sub("", name), "aliases": aliases, "gender": gender})
 
 
 def _fit(sheet: Sheet, separator: str) -> tuple[int, int]:

@@ -80,9 +80,11 @@ class Spellings:
     def converse(self, one: Iterable[str], other: Iterable[str]) -> bool:
         """Whether two sets of labels speak to each other."""
         ones, others = set(map(split_title, one)), set(map(split_title, other))
-        exchanges = sum(self._exchanges[frozenset((a, b))] for a in ones for b in others if a != b)
         are_main_parts = all(sum(self._speeches[name] for name in side) >= MAIN_PART for side in (ones, others))
-        return exchanges >= (1 if are_main_parts else CONVERSATION)
+        return self._exchanges_between(ones, others) >= (1 if are_main_parts else CONVERSATION)
+
+    def _exchanges_between(self, ones: set[Name], others: set[Name]) -> int:
+        return sum(self._exchanges[frozenset((a, b))] for a in ones for b in others if a != b)
 
     def _join_variants(self) -> None:
         """Slips ("RUHT"), and a transcriber's names for two sides of one character ("EvilRUTH", "RUTHS")."""
@@ -107,11 +109,14 @@ class Spellings:
         slip, right = self._figures[name].labels, self._figures[meant].labels
         if exact:
             return len(name.words) > len(meant.words)
-        is_numbered = not meant.is_proper or len(meant.words[-1]) <= 2 or name.words[-1].isdigit()  # "TWIN B"
+        is_misread = len("".join(name.words)) == len("".join(meant.words)) and not meant.words[-1].isdigit()  # "OSCA8"
+        is_numbered = len(meant.words[-1]) <= 2 or (name.words[-1].isdigit() and not is_misread)  # "TWIN B"
         is_long = len("".join(meant.words)) >= MIN_TYPO_LENGTH
         is_rare = slip.total() <= TYPO_SHARE * right.total()
+        # A speaker follows themselves now and then, so a slip does too. A partner does at nearly every turn.
+        is_partner = self._exchanges_between({name}, {meant}) >= max(CONVERSATION, slip.total())
         return (
-            is_rare and is_long and name.titles == meant.titles and not is_numbered and not self.converse(slip, right)
+            meant.is_proper and is_rare and is_long and name.titles == meant.titles and not (is_numbered or is_partner)
         )
 
     def _spell_out_abbreviations(self) -> None:

@@ -1,5 +1,6 @@
 """The subtitles' speech as pieces: the parts of sentences that lie within one turn of one cue."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,9 +10,12 @@ from castlink.dialogue import Cue
 from castlink.text.timing.turns import Turn
 from castlink.text.timing.words import WORD, ends_sentence, split_sentences
 
-PUNCTUATED_SHARE = 0.2  # of turns with a full stop; speech recognition and Chinese subtitles have fewer
+PUNCTUATED_SHARE = 0.2  # of turns that close a sentence; speech recognition and Chinese subtitles have fewer
+STOPPED_SHARE = 0.2  # Korean and Japanese subtitles mark questions, and leave other sentences open
 DASHED_SHARE = 0.02  # of turns with a mark; a file with fewer leaves changes of speaker unmarked
 LONG_PAUSE = 2.0  # seconds, after which a sentence does not go on
+
+_FULL_STOP = re.compile(r"(?<!\.)\.(?!\.)|[。।۔։።]")
 
 
 class Break(IntEnum):
@@ -37,13 +41,14 @@ def split_pieces(turns: Sequence[Turn], cues: Sequence[Cue]) -> list[Piece]:
     sentences = [split_sentences(turn.text) for turn in turns]
     closed = [_is_closed(of_turn[-1]) for of_turn in sentences]
     punctuated = sum(map(or_, closed, (len(of_turn) > 1 for of_turn in sentences))) >= PUNCTUATED_SHARE * len(turns)
+    has_stops = sum(bool(_FULL_STOP.search(turn.text)) for turn in turns) >= STOPPED_SHARE * len(turns)
     dashed = sum(turn.is_marked for turn in turns) > DASHED_SHARE * len(turns)
     pieces = []
     for index, turn in enumerate(turns):
         before = turns[index - 1] if index else None
         if turn.is_marked or (before and before.cue == turn.cue):
             opening = Break.TURN
-        elif before and punctuated and not turn.label and _goes_on(before, closed[index - 1], turn, cues):
+        elif before and punctuated and has_stops and not turn.label and _goes_on(before, closed[index - 1], turn, cues):
             opening = Break.CLAUSE
         else:
             opening = Break.OPEN

@@ -44,7 +44,8 @@ def name_lines(phrases: Sequence[Phrase], elements: Sequence[Element], cast: Cas
     evidence = [_weigh(matches[index], label, context, index) for index, label in enumerate(labels)]
 
     lines = []
-    verdicts = _decide(evidence, list(map(_same_speaker, [*phrases[:1], *phrases], phrases)), cast)
+    sameness = list(map(_same_speaker, [*phrases[:1], *phrases], phrases, labels))
+    verdicts = _decide(evidence, sameness, cast)
     for index, (name, chance) in enumerate(verdicts):
         phrase, match, label = phrases[index], matches[index], labels[index]
         stated = max(match.get(name, 0.0), label.trust if label and label.name == name else 0.0)
@@ -99,9 +100,11 @@ def _mix(one: Chances, weight: float, other: Chances, other_weight: float) -> Ch
     return {name: weight * one.get(name, 0.0) + other_weight * other.get(name, 0.0) for name in one | other}
 
 
-def _same_speaker(before: Phrase, phrase: Phrase) -> float:
+def _same_speaker(before: Phrase, phrase: Phrase, label: Labelled | None) -> float:
     if phrase.opening != Break.OPEN:
         return SAME_SPEAKER[phrase.opening]
+    if label:
+        return 1.0  # The label has said whether the speaker changes.
     first_word = WORD.findall(phrase.text)[0].lower()
     one_asks = asks(before.text) != asks(phrase.text)
     return SAME_SPEAKER[Break.OPEN] * (QUESTION if one_asks else 1.0) * FIRST_WORDS.get(first_word, 1.0)

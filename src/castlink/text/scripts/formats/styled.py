@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from castlink.script import ElementType
 from castlink.tables import UNPRINTABLE
@@ -86,6 +87,7 @@ def mend_types(masked: str, styled: list[tuple[ElementType | None, int, int]]) -
     return pieces
 
 
+@lru_cache(maxsize=256)
 def _type_of_style(style: str) -> ElementType | None:
     return next((kind for names, kind in _STYLES.items() if re.search(names, style[:100].lower())), None)
 

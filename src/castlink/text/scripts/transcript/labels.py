@@ -24,7 +24,7 @@ MIN_SPEECHES_OF_DOUBTFUL_LABEL = 3  # one without a colon, or one that could be 
 
 _SMALL, _CAPITAL = "a-zß-ÿά-ώа-џ", "A-ZÀ-ÞĀ-žΆ-ΫЀ-Я"
 _ASIDES = r"(?P<asides>(?:\s{0,5}[(\[][^()\[\]]{0,300}[)\]]){0,3})"
-_WORD = rf"[^\W\d_{_SMALL}](?:{MASK}?[\w{MARKS}'’-]){{0,30}}(?<!-)"
+_WORD = rf"[^\W\d_{_SMALL}](?:[{MASK}-]?[\w{MARKS}'’]){{0,30}}+"
 _LINK = r"and|of|the|et|und|y|de|du|la|von|van|&|\#?\d+"
 _TITLE = r"(?i:mrs?|ms|dra?|st|rev|mme|mlle|m|sra?)\.\s"
 _NAME = rf"(?P<name>(?:{_TITLE})?(?:\d\s)?{_WORD}(?:\s{{1,3}}(?:{_WORD}|{_LINK})){{0,4}}?)"
