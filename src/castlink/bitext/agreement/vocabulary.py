@@ -81,7 +81,7 @@ class Vocabulary:
             keys[unseen] = self._keys_of_unseen(words[unseen])
             rows[unseen] = keys[unseen, KIND]
         spelled = self._signatures[places]
-        if (new := (~spelled.any(axis=1)).nonzero()[0]).size:
+        if (new := np.flatnonzero(~spelled.any(axis=1))).size:
             spelled[new] = signatures([words[n] for n in new])
             seen = new[places[new] >= 0]
             self._signatures[places[seen]] = spelled[seen]
