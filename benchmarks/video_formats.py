@@ -1,6 +1,8 @@
-"""A clip saved again in each awkward way must give the same cuts and names. Needs ffmpeg."""
+"""A clip saved again in each awkward way must give the same cuts and names. Needs ffmpeg.
 
-import subprocess
+With --worn, both clips lose some of their quality instead.
+"""
+
 import sys
 import tempfile
 from dataclasses import replace
@@ -10,7 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import print_table
-from benchmarks.whole_job import files_of, name, scores
+from benchmarks.whole_job import CLIPS, ffmpeg, files_of, name, scores
+from castlink.evaluate.names import NameMatcher
+from castlink.evaluate.scores import mark_faces
 
 CLIP, SCRIPT, SUBTITLES = files_of("friends-phone")
 X264 = "-an -c:v libx264 -preset superfast -crf 22"
@@ -29,15 +33,23 @@ FORMS = {
     "black-bars.mp4": f"{X264} -vf pad=iw:ih+{2 * BARS}:0:{BARS}",
     "no-key-on-cuts.mp4": f"{X264} -sc_threshold 0 -g 48",
 }
+WEAR = {
+    "Black and white": "-vf format=gray",
+    "240 lines": "-vf scale=-2:240",
+    "Dark": "-vf eq=brightness=-0.15:contrast=0.7",
+    "Grainy": "-vf noise=alls=20:allf=t",
+    "Heavily compressed": "-crf 36",
+    "12 frames a second": "-r 12",
+    "50 frames a second": "-r 50",
+}
 
 
 def save_again(form, folder):
     path = folder / form
-    ffmpeg = ["ffmpeg", "-v", "error", "-y"]
-    subprocess.run([*ffmpeg, "-i", CLIP, *FORMS[form].split(), path], check=True)
+    ffmpeg(CLIP, FORMS[form], path)
     if form == "rotated.mp4":
         sideways = path.rename(folder / "sideways.mp4")
-        subprocess.run([*ffmpeg, "-i", sideways, "-c", "copy", "-metadata:s:v", "rotate=90", path], check=True)
+        ffmpeg(sideways, "-c copy -metadata:s:v rotate=90", path)
     return path
 
 
@@ -55,6 +67,14 @@ def row(form, result, original):
     return form, error, len(result.tracks), *scores("friends-phone", result)
 
 
+def worn(clip, options):
+    film, script, subtitles = files_of(clip)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = ffmpeg(film, f"-preset ultrafast -crf 22 {options} -c:a copy", Path(folder) / "worn.mkv")
+        marks = mark_faces(name(copy, script, subtitles), film.with_name("gold-faces.csv"), NameMatcher())
+    return f"{marks.accuracy:.0%} / {np.mean(~marks.right & (marks.predicted != '')):.0%}"
+
+
 def main(forms):
     original = name(CLIP, SCRIPT, SUBTITLES)
     with tempfile.TemporaryDirectory() as folder:
@@ -64,4 +84,8 @@ def main(forms):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    if "--worn" in sys.argv:
+        rows = ([title, *(worn(clip, options) for clip in CLIPS)] for title, options in WEAR.items())
+        print_table(["Right / wrong name", *CLIPS], rows)
+    else:
+        main(sys.argv[1:])

@@ -121,3 +121,10 @@ def test_a_picture_file_gives_its_faces_from_left_to_right(studio, pretrained, t
     (tmp_path / "note.png").write_text("not a picture")
     with pytest.raises(InputError, match="not a picture"):
         video.faces_in_picture(tmp_path / "note.png", pretrained)
+
+
+def test_most_faces_are_still_found_in_black_and_white(data, pretrained):
+    pictures = [cv2.imread(str(path))[..., ::-1] for path in sorted((data / "pose/buffy/images").glob("s5e3*"))[::4]]
+    grey = [cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB) for picture in pictures]
+    found = [sum(len(video.faces_in_picture(one, pretrained)) for one in kind) for kind in (pictures, grey)]
+    assert found[1] > 0.9 * found[0], found

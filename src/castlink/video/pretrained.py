@@ -20,6 +20,8 @@ SAME_FACE = 0.3  # intersection over union
 MOST_VIEWS = 3
 CLEAR_VIEW = 1.0  # the quality of a sure, nearly frontal face of full size
 LARGE_FACE, REDUCTION = 52, 5 / 9  # pixels high; and the scale at which such a face is still well found
+COLOURLESS = 0.04  # the mean difference of red and blue, as a share of the brightness
+SEPIA = (255 * np.linspace(0, 1, 256)[:, None, None] ** np.array([0.8, 1.05, 1.25])).round().astype(np.uint8)
 
 
 _load = lru_cache(maxsize=2)(Network)  # A series or a folder of stills loads each network once.
@@ -53,7 +55,7 @@ class YuNet:
     def _detect(self, image: Image) -> list[Detection]:
         height, width = image.shape[:2]
         planes = np.zeros((3, height + -height % STRIDES[-1], width + -width % STRIDES[-1]), np.float32)
-        for plane, channel in zip(planes[::-1], cv2.split(image), strict=True):  # It was trained on BGR.
+        for plane, channel in zip(planes[::-1], cv2.split(_tinted(image)), strict=True):  # It was trained on BGR.
             plane[:height, :width] = channel
         outputs = self._network(planes)
         rows = []
@@ -71,6 +73,13 @@ class YuNet:
         table = np.concatenate(rows)
         kept = cv2.dnn.NMSBoxes(table[:, :4].tolist(), table[:, -1].tolist(), FAINTEST, SAME_FACE)
         return [Detection(row[:4], row[4:14].reshape(5, 2), _logit(row[-1]) - _logit(EVEN_ODDS)) for row in table[kept]]
+
+
+def _tinted(image: Image) -> Image:
+    """YuNet leans on the colour of skin, and finds more faces in a black-and-white film once it is given some."""
+    sample = image[::8, ::8].astype(np.int16)
+    is_grey = np.abs(sample[..., 0] - sample[..., 2]).sum() < COLOURLESS * sample[..., 1].sum()
+    return cv2.LUT(image, SEPIA) if is_grey else image
 
 
 def _logit(probability: float) -> float:
