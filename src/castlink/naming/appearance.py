@@ -15,6 +15,7 @@ CLUSTER_BIAS = 0.5  # variance by which a cluster's mean may differ from its per
 LEAST_DIMENSIONS = 48  # while the clusters are mixed, their faces seem to vary in far too few
 SAMPLE = 150  # faces, for what is estimated from pairs
 MIN_SPREAD = 0.05  # of people's means, when the clusters so far show none
+PRIOR_FACES = 16  # faces' worth of belief that one person's variance is half the total; a clip has too few to tell
 TAIL = 10  # degrees of freedom of a person's faces about their mean
 CHANCE = 3.5  # standard deviations of the cosine between two unrelated faces
 
@@ -43,8 +44,7 @@ class Appearance:
         scatter = (centred * shares.sum(axis=1, keepdims=True)).T @ centred - sums.T @ means
         freedom = max(members.sum() - ((members**2).sum(axis=0) / np.maximum(members.sum(axis=0), 1e-9)).sum(), 0)
         total = np.square(centred).mean() + 1e-12
-        # The prior is two faces' worth of belief that one person's variance is half the total.
-        variance = (np.trace(scatter) / d + total) / (freedom + 2)
+        variance = (np.trace(scatter) / d + PRIOR_FACES * total / 2) / (freedom + PRIOR_FACES)
         spherical = SHRINKAGE + (1 - SHRINKAGE) * min(d / (freedom + 1), 1) ** 2
         shape = scatter / max(np.trace(scatter) / d, 1e-12)
         scales, axes = np.linalg.eigh(variance * ((1 - spherical) * shape + spherical * np.eye(d)))
