@@ -4,13 +4,12 @@ import json
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from castlink.actions.action import ObjectBox
 from castlink.errors import CastlinkError, MissingExtraError
-from castlink.hardware import onnx_providers
+from castlink.hardware import cores, onnx_session
 from castlink.models import ModelFolder, Models
 from castlink.video.graph import Graph
 from castlink.video.picture import Frame, shrink
@@ -42,7 +41,7 @@ class Detector:
         folder = _folder(models)
         self._kinds = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]
         weights = load_file(folder / "model.safetensors")
-        self._backbone = onnxruntime.InferenceSession(_ResNet(weights).model(), providers=onnx_providers())
+        self._backbone = onnx_session(_ResNet(weights).model(), cores())
         self._weights = {name.removeprefix("model."): one for name, one in weights.items() if _RESNET not in name}
 
     def __call__(self, frame: Frame) -> list[ObjectBox]:

@@ -23,6 +23,7 @@ def doctor(
     from importlib.metadata import version
 
     from castlink.extras import EXTRAS
+    from castlink.hardware import cores, onnx_providers
     from castlink.models import Models
 
     source = Models.at(models, download=download)
@@ -30,6 +31,7 @@ def doctor(
     from castlink.pipeline.inventory import take_stock
 
     typer.echo(f"castlink {version('castlink')}, Python {platform.python_version()}, {platform.platform()}")
+    typer.echo(f"Cores: {cores()}. Networks run on: {', '.join(onnx_providers()).replace('ExecutionProvider', '')}")
     typer.echo(f"\nModels (folder: {source.folder or 'none; give one with --models or CASTLINK_MODELS'})")
     stocks = list(take_stock(source))
     for stock in stocks:

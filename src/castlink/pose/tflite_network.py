@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import tflite
 from numpy.typing import NDArray
 
-from castlink.hardware import onnx_providers
+from castlink.hardware import onnx_session
 from castlink.pose.body import Floats
 from castlink.video.graph import Graph
 
@@ -30,11 +29,7 @@ class TfliteNetwork:
     """A network from one picture (height, width, 3) to the outputs named. Pictures come out with channels first."""
 
     def __init__(self, content: bytes, outputs: Sequence[str]) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        model = _Translation(content).to_onnx(outputs)
-        self._session = onnxruntime.InferenceSession(model, options, onnx_providers())
+        self._session = onnx_session(_Translation(content).to_onnx(outputs))
 
     def __call__(self, picture: Floats) -> list[Floats]:
         planes = np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32)

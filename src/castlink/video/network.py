@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from castlink.hardware import onnx_providers
+from castlink.hardware import onnx_session
 
 
 def _load_schema() -> Any:
@@ -35,11 +34,8 @@ class Network:
     """A network from one picture of any size to its outputs. Several threads may call it at once."""
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Pictures run side by side, which wastes less than splitting one.
-        options.log_severity_level = 3
         model = _with_plain_weights(onnx.ModelProto.FromString(path.read_bytes()))
-        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options, onnx_providers())
+        self._session = onnx_session(model.SerializeToString())
         self._input = model.graph.input[0].name
         self._outputs = [output.name for output in model.graph.output]
 
