@@ -1,7 +1,7 @@
 """Scripts, subtitles, cast lists and tracks.
 
-The usual size is one feature film: 160 pages of script, 1,460 cues, 100 people and an episode's tracks. Ten times that
-is ten copies in a row.
+The usual size is one feature film: 7,200 lines of script or 200 pages of PDF, 1,460 cues, 100 people and an
+episode's tracks. Ten times that is ten copies in a row.
 """
 
 import gzip

@@ -30,6 +30,8 @@ BAD = {
     "novel": ("".join(f"CHAPTER {n}\n\nTHE STORM\n{STORY * 30}" for n in range(1, 6)), "not a script"),
     "report": ("INTRODUCTION\n\n" + STORY * 5 + "METHODS\n\n" + STORY * 5 + "RESULTS\n\n" + STORY * 5, "not a script"),
     "letter": ("From: Mira\nTo: Oscar\nSubject: Tea\n\n" + STORY * 2, "not a script"),
+    "form": ("Name: point\n" + "Classifier: Topic :: Text\nRequires: lamp >= 2\n" * 9, "not a script"),
+    "licence": ('The "Lamp" is the light named below.\n\n' * 4 + STORY * 4, "not a script"),
     "table": ("name,gender\nMira,female\nOscar,male\n", "not a script"),
     "json": ('{\n "name": "Mira",\n "lines": [1, 2]\n}\n', "not a script"),
     "error page": (

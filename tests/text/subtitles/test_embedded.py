@@ -79,7 +79,9 @@ def pop_on(text):
 def make_broadcast(path, codec, pairs, first_frame=0):
     """Two seconds of picture, with a byte pair in each frame that has one, and the second field's beside it."""
     openings = {"libx264": b"\0\0\1\x06\x04\x11\xb5\0\x31", "mpeg2video": b"\0\0\1\xb2"}
+    openings["libx265"] = b"\0\0\1\x4e\x01\x04\x11\xb5\0\x31"
     slices = {"libx264": rb"\0\0\x01[\x01\x21\x41\x65]", "mpeg2video": rb"\0\0\x01\x01"}
+    slices["libx265"] = rb"\0\0\x01[\x00-\x2a]\x01"
     with av.open(str(path), "w") as film:
         picture = film.add_stream(codec, rate=Fraction(30000, 1001), width=64, height=48, options={"bf": "2"})
         frames = [av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8)) for _ in range(60)]
@@ -96,7 +98,9 @@ def make_broadcast(path, codec, pairs, first_frame=0):
     return path
 
 
-@pytest.mark.parametrize(("codec", "name"), [("libx264", "a.ts"), ("libx264", "a.mp4"), ("mpeg2video", "a.ts")])
+@pytest.mark.parametrize(
+    ("codec", "name"), [("libx264", "a.ts"), ("libx264", "a.mp4"), ("mpeg2video", "a.ts"), ("libx265", "a.mkv")]
+)
 @pytest.mark.parametrize("late", [0, 90_000])
 def test_captions_inside_the_picture(tmp_path, codec, name, late):
     pairs = dict(enumerate(pop_on("Tea, Ben?!"), late + 11)) | dict(enumerate(pop_on("No. "), late + 39))

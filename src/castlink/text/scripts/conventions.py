@@ -25,7 +25,7 @@ _NUMBERED_SCENE = re.compile(
     |jelenet|kohtaus|adegan|cảnh|sc|s[eé][cq]|esc
     |مشهد|صحنه|סצנה|תמונה|दृश्य|सीन|ฉากที่|씬|장면|シーン|场景|場景)(?:\.?\s*(?:\#\s?)?(?=\d)|\s+)(?:{_NUMBER}|[a-z]{{1,2}}$)
     |(?:{_FOREIGN_SCENE})\s+\w+|(?:\d+\.|\w+te[rs]?)\s+(?:szene|auftritt|bild))(?:/\d+)?\s*(?:$|[-–—:：.,，(]|(?<=\d\s))
-    |(?:s\s?\#\s?\d|\#\s?\d[\d-]*\.)|{_CHINESE_NUMBER}[场場]|[○〇◯]\s?[\w(（]|[■□◆●◎]\s?[^\x00-\u052f]""",
+    |(?:s\s?\#\s?\d|\#\d[\d-]*\.(?!\d))|{_CHINESE_NUMBER}[场場]|[○〇◯]\s?[\w(（]|[■□◆●◎]\s?[^\x00-\u052f]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?:[-./]\d{1,3})?[A-Z]?(?:\s?[-–—.):、．]\s*|\s+(?!(?:\w+ ){1,2}LATER))")

@@ -13,7 +13,7 @@ MIN_SPOKEN_SHARE = 0.1  # of the text, where there are no scene headings to go b
 MAX_MEAN_TURN = 700  # characters; a film has about 60, and an interview a few hundred
 MAX_ELEMENTS_A_SCENE = 100
 
-_SENTENCE = re.compile(r"[.?!…؟।](?: |$)|[。？！，」]|\S \S+ \S|^\w+$")
+_SENTENCE = re.compile(r"[.?!…؟।](?: |$)|[。？！，」]|\w \w+ \w|^\w+$")
 _SIGNATURES = {
     rb"....(?:ftyp|moov|mdat)|\x1aE\xdf\xa3|RIFF....(?:AVI |WAVE)|OggS|FLV\x01|ID3[\x02-\x04]|fLaC|\x00\x00\x01\xba"
     rb"|(?:....)?G[\x00-\x1f@-_].{186,190}G[\x00-\x1f@-_].{186,190}G[\x00-\x1f@-_](?=.*\x00)": (

@@ -62,8 +62,8 @@ def aligned_phrases(
     for pair, chance in zip(pairs[chances > UNLIKELY].tolist(), chances[chances > UNLIKELY].tolist(), strict=True):
         sources[pair // count][pair % count] = chance
     return [
-        Phrase(part.cue, part.text, len(part.breaks), part.breaks[0], part.label, *times, *match, _likely(match[0]))
-        for part, times, *match in zip(parts, _times(parts, cues), sources, found, support, strict=True)
+        Phrase(*phrase[:7], own, words, weight, _likely(own))
+        for phrase, own, words, weight in zip(unaligned_phrases(parts, cues), sources, found, support, strict=True)
     ]
 
 

@@ -157,11 +157,11 @@ def _layout(
     ]
 
 
-def _usual(values: NDArray[np.int64], is_sample: NDArray[np.bool_]) -> NDArray[np.float64]:
+def _usual(values: NDArray[np.int64], is_sample: NDArray[np.bool_]) -> NDArray[np.int64]:
     """For each line, the median value of the nearest samples."""
     places = np.flatnonzero(is_sample)
     if not places.size:
-        return np.zeros(len(values))
+        return np.zeros_like(values)
     padded = np.pad(values[places], NEARBY_SAMPLES // 2, mode="reflect")
     medians = np.sort(np.lib.stride_tricks.sliding_window_view(padded, NEARBY_SAMPLES))[:, NEARBY_SAMPLES // 2]
     return medians[np.minimum(np.searchsorted(places, np.arange(len(values))), len(places) - 1)]

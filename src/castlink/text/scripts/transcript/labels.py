@@ -61,7 +61,7 @@ CREDIT = re.compile(
 _PUNCTUATION = re.compile(r"[.?!…。？！؟।」]")
 _ALSO_A_PART = re.compile(r"(?i)\b(?:producer|writer|author|star|date|source)$")
 _DIRECTION = re.compile(
-    r"""(?:we|he|she|they|it|i|you|there|this|then|in|on|at|as|later|meanwhile|cut|fade|dissolve|scene|setting|location
+    r"""(?:the|(?-i:An))$|(?:we|he|she|they|it|i|you|there|this|then|in|on|at|as|later|meanwhile|cut|fade|dissolve|scene|setting|location
     |place|time|super|caption|subtitles?|flashback|montage|shot|close|angle|enter|exit|exeunt|music|sound|s?fx|grams|chapter
     |lieu|lugar|ort|место|时间|地点|场景|場所|장소)(?![\w-])  # "In-ho" is a name
     |.*\s(?:reads?|says?|reading|saying|sees?|shows?|card|is|are|was|were|had|said|he|she|they|it|that)(?![\w-])""",
