@@ -54,6 +54,12 @@ def test_the_cast_is_those_who_are_addressed(case):
     assert sorted(cast.names) == ["Marianne", "Theo"]
 
 
+def test_greetings_titles_and_epithets_are_nobody():
+    talk = ["So, Hey, is that you?", "Hey, it is not.", "Thank you, Dr. Okafor.", "Is that you, Dr. Okafor?"]
+    talk += ["Hello, Oracle.", "Oracle, is that you?", "Ask the Oracle.", "I have to see the Oracle."] * 2
+    assert references(talk, Cast(), discover=True).cast.names == ["Dr. Okafor"]
+
+
 def test_a_fond_form_does_not_replace_the_name():
     (person,) = references(["Hey, Mike, is that you?", "Oh, it is not, Mikey."], Cast(), discover=True).cast
     assert (person.name, person.aliases) == ("Mike", ("Mikey",))

@@ -6,8 +6,8 @@ lines, so a face that is always on screen gains nothing from being there when a 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,9 +15,16 @@ from castlink.naming.episode import Matrix
 from castlink.naming.evidence import Evidence
 
 # How far an event's number tells as well as its times: those who are seen most are addressed most.
-COUNT_WEIGHT = {"called by name": 1.0, "talked about": 0.3}
+COUNT_WEIGHT = {"called by name": 0.75, "talked about": 0.3}
 DISPERSION = 4.0  # of that number, a negative binomial
 FACELESS = 0.5  # how often somebody is addressed who is never seen
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Inferred(Evidence):
+    """An event's cue that is no sum over tracks, such as who answers."""
+
+    feature: Callable[[Matrix], Matrix] = field(kw_only=True)  # from each track's share in each cluster: (n_lines, k)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,7 +36,14 @@ class Event:
 
     def features(self, members: Matrix) -> Matrix:
         """(n_cues, n_lines, k), given each track's share in each cluster."""
-        return np.array([np.sqrt(np.minimum(claims.bags @ members, 1)) for claims in self.evidence])
+        return np.array(
+            [
+                claims.feature(members)
+                if isinstance(claims, Inferred)
+                else np.sqrt(np.minimum(claims.bags @ members, 1))
+                for claims in self.evidence
+            ]
+        )
 
     def scores(self, members: Matrix) -> Matrix:
         """Log-odds of each name for each cluster: (k, n_names + 1), with zeros for NULL."""

@@ -9,10 +9,12 @@ from scipy import sparse
 from castlink.dialogue import Line
 from castlink.naming.cues.speech import REPLY_GAP, nearness, speaking_chances
 from castlink.naming.episode import Episode, Matrix
+from castlink.naming.events import Inferred
 from castlink.naming.evidence import Evidence
+from castlink.naming.turns import Turns
 from castlink.span import Span
 
-REACTION = 1.5  # seconds after a line in which the editor shows whom it was said to
+MISHEARD = 0.05  # the chance that whoever plainly speaks a line does not
 NEAR, AROUND = 5.0, 25.0  # seconds
 
 
@@ -21,21 +23,28 @@ def references(episode: Episode) -> Iterator[Evidence]:
     lines = episode.dialogue.lines
     if not episode.dialogue.references:
         return
-    speaking = speaking_chances(episode)
+    turns, speaking = Turns(episode), speaking_chances(episode)
     bags = {
-        "speaks": speaking,
-        "speaks near": _shares(_other_lines(lines, NEAR) @ speaking),
         "speaks around": _other_lines(lines, AROUND) @ speaking,
-        "seen just after": episode.overlaps([Span(line.end, line.end + REACTION) for line in lines]),
         "seen soon after": episode.overlaps([Span(line.end, line.end + NEAR) for line in lines]),
         "shown near": _screen_shares(episode, NEAR),
-        "shown around": _screen_shares(episode, AROUND),
+    }
+    inferred = {
+        "speaks": lambda members: np.sqrt(turns.roles(members).speaks),
+        "is silent": lambda members: np.log1p(MISHEARD - turns.roles(members).speaks),
+        "answers": lambda members: np.sqrt(turns.roles(members).answers),
     }
     first, second, third = persons(episode)
-    for cue in ("speaks", "shown near"):
-        yield Evidence(f"names themselves: {cue}", bags[cue], first, event="names themselves")
-    for event, names in {"called by name": second, "talked about": third}.items():
-        yield from (Evidence(f"{event}: {cue}", bag, names, event=event) for cue, bag in bags.items())
+    for event, names, cues in (
+        ("names themselves", first, ("speaks", "shown near")),
+        ("called by name", second, ("is silent", "answers", *bags)),
+        ("talked about", third, ("is silent", "answers", *bags)),
+    ):
+        for cue in cues:
+            if cue in bags:
+                yield Evidence(f"{event}: {cue}", bags[cue], names, event=event)
+            else:
+                yield Inferred(f"{event}: {cue}", speaking, names, event=event, feature=inferred[cue])
 
 
 def persons(episode: Episode) -> tuple[Matrix, Matrix, Matrix]:
@@ -72,8 +81,5 @@ def _other_lines(lines: tuple[Line, ...], reach: float) -> sparse.csr_array:
 
 def _screen_shares(episode: Episode, reach: float) -> sparse.csr_array:
     shown = (episode.ends - episode.starts) * episode.boxes[:, 3]
-    return _shares(nearness(episode, episode.dialogue.lines, reach).multiply(shown))
-
-
-def _shares(rows: sparse.csr_array) -> sparse.csr_array:
-    return sparse.csr_array(rows.multiply(1 / (rows.sum(axis=1) + 0.1)[:, None]))
+    near = nearness(episode, episode.dialogue.lines, reach).multiply(shown)
+    return sparse.csr_array(near.multiply(1 / (near.sum(axis=1) + 0.1)[:, None]))

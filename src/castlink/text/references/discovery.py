@@ -8,15 +8,18 @@ from castlink.cast import Cast, Person
 from castlink.text.cast import gender_of_name, natural_case, vocabulary
 from castlink.text.cast.first_names import first_names
 from castlink.text.parsing import is_common
-from castlink.text.references.person import person_probabilities
+from castlink.text.references.person import GREETINGS, person_probabilities
 
 LEAST_PRESENCE = 0.7  # expected uses of a name in the first or second person
 LEAST_PRESENCE_OF_ODD = 1.5  # for a word that is not a known first name
 LEAST_SHARE = 0.15  # of a name's uses, or it is somebody who is only talked about
+MOST_ARTICLES = 0.25  # of a name's uses
 NICKNAME_LETTERS = 3
 _NOBODY = frozenset(
     """god jesus christ lord sir madam ma honey baby darling dear buddy dude man boy girl okay ok""".split()
 )
+_NO_NAMES = _NOBODY | GREETINGS | vocabulary.ROLES | vocabulary.DOTTED_TITLES | frozenset(vocabulary.FULL_TITLES)
+_ARTICLES = frozenset({"the", "a", "an"})
 _CLOSING = frozenset({".", "!", "?", "...", "--", ":"})
 
 
@@ -31,7 +34,7 @@ class Spelling:
 
     def may_be_name(self, word: str) -> bool:
         key = word.lower()
-        if len(key) < 2 or not key.isalpha() or key in _NOBODY or key in vocabulary.ROLES or key in vocabulary.TITLES:
+        if len(key) < 2 or not key.isalpha() or key in _NO_NAMES:
             return False
         if self.has_case and (self._capital[key] or self._small[key]):
             return word[0].isupper() and self._capital[key] > self._small[key]
@@ -62,7 +65,15 @@ def discover_cast(lines: Sequence[list[str]], spelling: Spelling) -> Cast:
                     aliases[name].add(natural_case(words[index].upper()))
             index = end + 1
 
-    present = {name: sum(found) for name, found in uses.items() if _is_present(name, found)}
+    # One is addressed as "Oracle", but spoken of as "the Oracle".
+    articles = Counter(
+        word.lower() for words in lines for before, word in pairwise(words) if before.lower() in _ARTICLES
+    )
+    present = {
+        name: sum(found)
+        for name, found in uses.items()
+        if _is_present(name, found) and articles[name.lower()] <= MOST_ARTICLES * len(found)
+    }
     for name in sorted(present, key=len):
         if proper := [other for other in present if _is_nickname(name, other) or name in aliases[other]]:
             aliases[max(proper, key=present.__getitem__)].add(name)
@@ -84,4 +95,4 @@ def _is_nickname(nickname: str, name: str) -> bool:
 
 
 def _is_fond(nickname: str, name: str) -> bool:
-    return nickname in (f"{name}y", f"{name}ie") and name.lower() in first_names()
+    return nickname in (f"{name}y", f"{name}ie") and (name.lower() in first_names() or name.endswith("e"))

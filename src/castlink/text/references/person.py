@@ -24,7 +24,7 @@ _SPELT_OUT = {"am": "'m"}
 _INTRODUCTION = re.compile(r"\b(?:i 'm|my name is|name 's|call me|'s me ,)$")
 _VERBS = frozenset("""didn doesn isn wasn hasn won can couldn wouldn shouldn 'll 'd""".split())
 _PAUSES = {",": ",", ":": ",", "--": "pause", "...": "pause", "..": "pause", ".": "stop", "!": "stop", "?": "stop"}
-_GREETINGS = frozenset(
+GREETINGS = frozenset(
     """hey hi hello oh yeah yes no okay ok well thanks please look listen sorry bye goodbye morning night uh
     uhh um ah god""".split()
 )
@@ -82,7 +82,7 @@ def person_probabilities(words: list[str], begin: int, end: int) -> NDArray[np.f
 def _kind(word: str) -> str:
     if word in _SMALL_WORDS or word == NAME:
         return word
-    if word in _PAUSES or word in _GREETINGS:
+    if word in _PAUSES or word in GREETINGS:
         return _PAUSES.get(word, "greeting")
     tag = usual_tag(word)
     return "verb" if word in _VERBS or tag in ("VBZ", "VBD", "VBN", "MD", "NNS") else tag[:2]
