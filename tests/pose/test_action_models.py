@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sample_figures import HEIGHT, SEEN_VERBS, UNSEEN_VERB, WIDTH, action_scores, make_film, save_true_poses
-from threadpoolctl import threadpool_limits
 
 import castlink as library
 from castlink.actions import read_actions
@@ -17,12 +16,6 @@ from castlink.pose.body import mirrored
 from castlink.pose.movement import stretches
 from castlink.pose.tracks import Poses, read_poses
 from castlink.stored import read_stored
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    with threadpool_limits(1):
-        yield
 
 
 @pytest.fixture(scope="module")

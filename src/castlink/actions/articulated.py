@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
+from threadpoolctl import threadpool_limits
 
 from castlink.actions.action import Action, Sighting, TrackId
 from castlink.span import Span
@@ -147,11 +148,12 @@ def _fit(own: Sequence[Rows], others: Sequence[Rows], background: Rows, features
     inputs = features[np.concatenate([*own, *others, background])]
     labels, ends = np.arange(len(inputs)) < sum(map(len, own)), np.cumsum([len(rows) for rows in (*own, *others)])
     classifier, scores = LogisticRegression(C=STRENGTH, warm_start=True, max_iter=300), np.zeros(len(inputs))
-    for _ in range(N_ROUNDS):
-        shares = [softmax(bag) for bag in np.split(scores, ends)[:-1]]
-        weights = shares[: len(own)] + [share * len(own) / len(others) for share in shares[len(own) :]]
-        weights.append(np.full(len(background), len(own) / len(background)))
-        scores = classifier.fit(inputs, labels, np.concatenate(weights)).decision_function(inputs)
+    with threadpool_limits(1):  # The matrices are small, and more threads only wait.
+        for _ in range(N_ROUNDS):
+            shares = [softmax(bag) for bag in np.split(scores, ends)[:-1]]
+            weights = shares[: len(own)] + [share * len(own) / len(others) for share in shares[len(own) :]]
+            weights.append(np.full(len(background), len(own) / len(background)))
+            scores = classifier.fit(inputs, labels, np.concatenate(weights)).decision_function(inputs)
     return classifier.decision_function
 
 

@@ -39,7 +39,7 @@ def examples_of(people: Sequence[Marked]) -> list[Example]:
     for image, group in groupby(people, lambda person: person.image):
         picture, marked = Picture(read_picture(image)), list(group)
         joints = [joints_of_sticks(person.sticks) for person in marked]
-        windows = np.array([window_of(one) for one in joints])
+        windows = window_of(np.array(joints))
         for person, own, window in zip(marked, joints, windows, strict=True):
             if window[2] < SMALLEST_UNIT or not picture.holds(own).any():
                 size = f"{picture.width} by {picture.height}"

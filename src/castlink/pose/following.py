@@ -62,7 +62,7 @@ def _track(face: NamedTrack, seen: Sequence[tuple[float, Body, Floats]], size: F
     times, pans = np.array([time for time, _, _ in seen]), np.array([pan for _, _, pan in seen])
     joints, visible = np.array([body.joints for _, body, _ in seen]), np.array([body.visible for _, body, _ in seen])
     if seen:
-        joints = smoothed(times, joints, visible, float(np.median([window_of(one)[2] for one in joints]))) / size
+        joints = smoothed(times, joints, visible, float(np.median(window_of(joints)[:, 2]))) / size
     return PoseTrack(
         id=face.id,
         name=face.name,

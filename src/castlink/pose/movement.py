@@ -20,7 +20,7 @@ def stretches(track: PoseTrack, aspect: float) -> Iterator[Stretch]:
     if len(times) < FEWEST_SAMPLES:
         return
     joints = np.array(track.joints) * frame
-    windows = np.array([window_of(one) for one in joints])
+    windows = window_of(joints)
     unit, shown = np.median(windows[:, 2]), np.array(track.visible)[..., None] > 0.3
     poses = np.where(shown, (joints - windows[:, None, :2]) / windows[:, None, 2:], AT_REST)
     travel = (np.gradient(windows[:, :2], times, axis=0) - np.array(track.pans) * frame) / unit
@@ -29,13 +29,14 @@ def stretches(track: PoseTrack, aspect: float) -> Iterator[Stretch]:
     )
     arms = [_arm(poses[:, arm] * [outward, 1], times) for arm, outward in ((LEFT_ARM, -1), (RIGHT_ARM, 1))]
     sideways = np.array([-1, 1, 1, -1, 1, -1, 1])  # what a mirror does to the trunk's columns
-    for start in np.arange(times[0], max(times[-1] - LENGTH, times[0]) + STRIDE / 2, STRIDE).tolist():
-        within = slice(*np.searchsorted(times, (start - 1e-3, start + LENGTH + 1e-3)))
-        if len(times[within]) >= FEWEST_SAMPLES:
-            body, (left, right) = _summary(trunk[within]), (_summary(arm[within]) for arm in arms)
-            body = np.where(sideways < 0, np.abs(body), body)
-            features = np.concatenate([body, np.maximum(left, right), np.minimum(left, right)], axis=None)
-            yield Stretch(track.id, track.name, Span(start, min(start + LENGTH, times[-1].item())), features)
+    starts = np.arange(times[0], max(times[-1] - LENGTH, times[0]) + STRIDE / 2, STRIDE)
+    bounds = np.searchsorted(times, [starts - 1e-3, starts + LENGTH + 1e-3])
+    is_full = bounds[1] - bounds[0] >= FEWEST_SAMPLES
+    body, left, right = (_summaries(series, *bounds[:, is_full]) for series in (trunk, *arms))
+    parts = np.where(sideways < 0, np.abs(body), body), np.maximum(left, right), np.minimum(left, right)
+    for start, *features in zip(starts[is_full].tolist(), *parts, strict=True):
+        span = Span(start, min(start + LENGTH, track.times[-1]))
+        yield Stretch(track.id, track.name, span, np.concatenate(features, axis=None))
 
 
 def _arm(arm: Floats, times: Floats) -> Floats:
@@ -45,7 +46,13 @@ def _arm(arm: Floats, times: Floats) -> Floats:
     return np.column_stack([elbow, wrist, reaches, np.abs(np.gradient(wrist, times, axis=0))])
 
 
-def _summary(series: Floats) -> Floats:
-    """The level, the spread, and the change from the first third to the last."""
-    third = len(series) // 3
-    return np.array([series.mean(axis=0), series.std(axis=0), (series[-third:] - series[:third]).mean(axis=0)])
+def _summaries(series: Floats, firsts: Floats, ends: Floats) -> Floats:
+    """For each range of rows: the level, the spread, and the change from its first third to its last."""
+    sums = np.pad(np.cumsum([series, series**2], axis=1), ((0, 0), (1, 0), (0, 0)))
+
+    def means(first: Floats, end: Floats) -> Floats:
+        return (sums[:, end] - sums[:, first]) / (end - first)[:, None]
+
+    (level, square), third = means(firsts, ends), (ends - firsts) // 3
+    change = means(ends - third, ends)[0] - means(firsts, firsts + third)[0]
+    return np.stack([level, np.sqrt(np.maximum(square - level**2, 0)), change], axis=1)

@@ -22,9 +22,10 @@ AT_REST = np.vstack([[[0, 0.3], [0, -0.12], [0, -1.1], [0, 2.65]], _ARM * [-1, 1
 
 
 def window_of(joints: Floats) -> Floats:
-    lengths = np.linalg.norm(joints[PART_ENDS[:, 0]] - joints[PART_ENDS[:, 1]], axis=1)
-    origin = joints[[CROWN, CHIN, NECK, LEFT_SHOULDER, RIGHT_SHOULDER]].mean(axis=0)
-    return np.append(origin, max(lengths @ SAY / UNITS, 1e-3))
+    """Of poses (..., N_JOINTS, 2)."""
+    lengths = np.linalg.norm(joints[..., PART_ENDS[:, 0], :] - joints[..., PART_ENDS[:, 1], :], axis=-1)
+    origin = joints[..., [CROWN, CHIN, NECK, LEFT_SHOULDER, RIGHT_SHOULDER], :].mean(axis=-2)
+    return np.concatenate([origin, np.maximum(lengths @ SAY / UNITS, 1e-3)[..., None]], axis=-1)
 
 
 def window_of_face(box: Box) -> Floats:
