@@ -115,13 +115,17 @@ def seconds(job: Callable[[], object], times: int = 5) -> float:
     return statistics.median(once() for _ in range(times))
 
 
-def speed() -> None:
-    """The series is the two development episodes of Buffy, fifty times over."""
-    names, series = BUFFY["development"], Path(SCRATCH.name, "series")
-    for number in range(100):
+def copy_episodes(series: Path, count: int) -> Path:
+    """The two development episodes of Buffy, over and over."""
+    for number in range(count):
         (folder := series / f"e{number:03}").mkdir(parents=True)
         for file in (RESULT_FILE, ACTIONS_FILE):
-            shutil.copyfile(indexed(names[number % 2]) / file, folder / file)
+            shutil.copyfile(indexed(BUFFY["development"][number % 2]) / file, folder / file)
+    return series
+
+
+def speed() -> None:
+    names, series = BUFFY["development"], copy_episodes(Path(SCRATCH.name, "series"), 100)
     print(f"{len(find('', series))} actions")
 
     def command(*arguments: object) -> float:
