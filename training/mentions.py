@@ -16,6 +16,7 @@ from benchmarks.mentions import TAUGHT, UNLABELLED, labelled_script, pronoun_lab
 from castlink.cast import Cast
 from castlink.evaluate.mentions import GoldMention
 from castlink.files import write_file
+from castlink.learn.descent import Adam
 from castlink.mentions import Mentions
 from castlink.naming.coreference.discourse import FORMS, Discourse
 from castlink.naming.coreference.pairs import Pairs
@@ -200,20 +201,16 @@ def _dot(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 
 
 def fit(examples: Examples, start: Weights) -> Weights:
-    """Adam (Kingma and Ba, 2015), with a ridge that pulls towards `start`."""
+    """By stochastic descent, with a ridge that pulls towards `start`."""
     by_form, by_cue = np.hstack([start.pair, start.fit, start.prior]), np.array([(0.0, 0.0), *start.cues.values()])
     moves = np.zeros((len(RIDGES), by_form.shape[1])), np.zeros_like(by_cue)
-    means, squares = ([np.zeros_like(move) for move in moves] for _ in range(2))
     count, random = len(examples.forms), np.random.default_rng(0)
     batches = [rows for _ in range(EPOCHS) for rows in np.array_split(random.permutation(count), count // BATCH)]
-    for step, rows in enumerate(batches, start=1):
+    descents = [Adam(move, STEP, len(batches)) for move in moves]
+    for rows in batches:
         slopes = gradients(by_form + SHARING @ moves[0], by_cue + moves[1], examples[rows])
-        for move, slope, ridge, mean, square in zip(moves, slopes, (RIDGES, CUE_RIDGES), means, squares, strict=True):
-            slope = slope / len(rows) + 2 * ridge * move / count
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-4)
-            move -= STEP * (1 - step / len(batches)) * direction
+        for descent, slope, ridge in zip(descents, slopes, (RIDGES, CUE_RIDGES), strict=True):
+            descent.step(slope / len(rows) + 2 * ridge * descent.weights / count)
     pair, fits, prior = np.split(
         by_form + SHARING @ moves[0], np.cumsum([start.pair.shape[1], len(FIT_FEATURES)]), axis=1
     )
