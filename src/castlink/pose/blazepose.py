@@ -1,6 +1,7 @@
 """The pretrained model: MediaPipe's BlazePose (Bazarevsky et al., 2020), with its person and face detectors."""
 
 import logging
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -55,10 +56,22 @@ class Detector:
 
 
 class BlazePose:
+    """Each network is built on first use: a track needs no detector, and a rerun needs nothing."""
+
     def __init__(self, folder: Path) -> None:
-        self.faces = Detector(folder / FACE_DETECTOR, 192, [(4, 1)], (0, 0.64, 0.03))
-        self.people = Detector(folder / PERSON_DETECTOR, 224, [(8, 2), (16, 2), (32, 6)], (0, 0.08, -0.85))
-        self._landmarks = TfliteNetwork((folder / LANDMARKS).read_bytes(), OUTPUTS)
+        self._folder = folder
+
+    @cached_property
+    def faces(self) -> Detector:
+        return Detector(self._folder / FACE_DETECTOR, 192, [(4, 1)], (0, 0.64, 0.03))
+
+    @cached_property
+    def people(self) -> Detector:
+        return Detector(self._folder / PERSON_DETECTOR, 224, [(8, 2), (16, 2), (32, 6)], (0, 0.08, -0.85))
+
+    @cached_property
+    def _landmarks(self) -> TfliteNetwork:
+        return TfliteNetwork((self._folder / LANDMARKS).read_bytes(), OUTPUTS)
 
     def __call__(self, picture: Picture, window: Floats) -> Body | None:
         """The person in a window, unless the network sees none there or strays to a neighbour."""
