@@ -126,3 +126,16 @@ def test_embeddings_that_share_most_of_their_length_still_tell_people_apart(tmp_
         lambda tracks: [t | {"embedding": [value + 5 for value in t["embedding"]]} for t in tracks],
     )
     assert sample.accuracy(castlink.name(**sample.files)) == 1
+
+
+def test_a_correction_leaves_unrelated_faces_as_they_were(data, tmp_path):
+    folder = data / "episodes" / "bbt-s01e03"
+    files = {"script": folder / "script.txt", "subtitles": folder / "subtitles.srt"}
+    castlink.name(tracks=folder / "tracks.jsonl.gz", **files, out=tmp_path)
+    review = castlink.Review(tmp_path)
+    for track in (277, 328):  # poor views of Sheldon, which once turned a stranger into Leonard
+        before = {one.id: one.name for one in review.result.tracks}
+        review.name_tracks([track], "Sheldon")
+        renamed = [one for one in review.result.tracks if one.name != before[one.id] and one.name == "Leonard"]
+        assert len(renamed) < 5
+        review.undo()

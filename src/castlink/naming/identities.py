@@ -4,6 +4,8 @@ Grouping and naming are separate unknowns, so a face that the text never names s
 and a name is only as sure as the evidence for the whole person.
 """
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -64,10 +66,12 @@ class Identities:
             self._scores[:, self._faces.newcomers] = self._scores[:, -1:]
         self._prior = np.where(self._pins.any(axis=1, keepdims=True), self._pins, softmax(self._scores))
 
-    def obey(self) -> None:
-        """Take in the user's corrections. Coming late, they leave alone all that they have no bearing on."""
-        self._pins = self._faces.pins
-        self.hear(self._testimony)
+    def obeying(self) -> "Identities":
+        """A copy that has taken in the user's corrections."""
+        other = copy(self)
+        other.members, other._pins = self.members.copy(), self._faces.pins
+        other.hear(self._testimony)
+        return other
 
     def improve(self) -> None:
         """Try new clusters, let the faces settle, and keep the clusters that are distinct people."""

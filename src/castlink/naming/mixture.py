@@ -51,25 +51,29 @@ class Mixture:
         few = len(faces.counts) <= FEW_FACES
         for _ in range(few * WARM_UP_WITH_FEW_FACES if episode.scripted else WARM_UP_WITHOUT_SCRIPT):
             people.improve()
-        history = []
+        history, obedient_history = [], []
         for number in range(ROUNDS):
-            if number == ROUNDS - AVERAGED:
-                people.obey()
-            people.improve()
+            last = number == ROUNDS - 1
+            # Corrections act on a copy. Fed back, they would send the search elsewhere, and rename unrelated faces.
+            obedient = people.obeying() if episode.pinned_tracks and number >= ROUNDS - AVERAGED else people
+            obedient.improve()
+            if obedient is not people and not last:
+                people.improve()
             history.append(people.track_labels)
-            tracks = np.mean(history[-AVERAGED:], axis=0)
+            obedient_history.append(obedient.track_labels)
+            guessed, tracks = (np.mean(rounds[-AVERAGED:], axis=0) for rounds in (history, obedient_history))
             if number == ROUNDS // 2 - 1:
                 # Once only, since each side would otherwise hear its own guesses back as evidence.
-                mentions, _ = block.solve(sightings(episode, tracks))
+                mentions, _ = block.solve(sightings(episode, guessed))
                 testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
-            if not (last := number == ROUNDS - 1):
-                people.hear(testimony.refitted(tracks) if self.refit_trust and episode.scripted else testimony)
+            if not last:
+                people.hear(testimony.refitted(guessed) if self.refit_trust and episode.scripted else testimony)
             yield Beliefs(
                 tracks,
                 mentions,
                 _alignment(episode, mentions, tracks) if last else None,
-                people.track_clusters,
-                people.reasons() if last else {},
+                obedient.track_clusters,
+                obedient.reasons() if last else {},
                 exclusive=True,
                 calibrated=True,
             )
