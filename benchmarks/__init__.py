@@ -29,7 +29,7 @@ class Usage(NamedTuple):
 
 
 def run_measured(command, stdout=subprocess.DEVNULL):
-    """Run a command that must succeed. Needs a Unix."""
+    """Run a command that must succeed. Needs a Unix. Its memory counts as no less than this process's."""
     with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdout=stdout, stderr=errors)

@@ -28,17 +28,17 @@ def rows(module):
         with tempfile.TemporaryDirectory() as folder:
             for title, job in module.jobs(size, Path(folder)):
                 usages[title][size] = usage = measure(job)
-                print(f"{title} × {size}: {usage}", file=sys.stderr, flush=True)
+                print(f"{title} × {size}: {usage.seconds:.2f} s", file=sys.stderr, flush=True)
     for title, by_size in usages.items():
         usual, large = by_size[USUAL], by_size[LARGE]
         seconds = (f"{usage.seconds:.2f}" for usage in by_size.values())
         ratios = f"{large.seconds / usual.seconds:.1f}", f"{large.cpu / usual.cpu:.1f}"
-        yield title, *seconds, *ratios, f"{large.megabytes:,.0f}" if large.megabytes else ""
+        yield title, *seconds, *ratios
 
 
 if __name__ == "__main__":
     os.environ.setdefault("CASTLINK_MODELS", str(MODELS))
     every = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)]) if found.name != "__main__"]
     for name in sys.argv[1:] or every:
-        header = [name, "A tenth, s", "Usual, s", "Ten times, s", "Ratio", "Ratio of CPU", "MB at ten times"]
+        header = [name, "A tenth, s", "Usual, s", "Ten times, s", "Ratio", "Ratio of CPU"]
         print_table(header, rows(import_module(f"benchmarks.scale.{name}")))
