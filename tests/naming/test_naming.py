@@ -139,3 +139,20 @@ def test_a_correction_leaves_unrelated_faces_as_they_were(data, tmp_path):
         renamed = [one for one in review.result.tracks if one.name != before[one.id] and one.name == "Leonard"]
         assert len(renamed) < 5
         review.undo()
+
+
+def test_a_review_in_one_sitting_equals_one_that_is_opened_afresh(tmp_path):
+    castlink.name(**make_episode(tmp_path, noise=2).files, out=tmp_path / "out")
+    review = castlink.Review(tmp_path / "out")
+    for correct in (
+        lambda: review.name_tracks([1], "Clara"),
+        lambda: review.name_tracks([5], None),
+        lambda: review.name_tracks([7], "Zoe"),
+        lambda: review.name_line(0, "David"),
+        lambda: review.name_mention(1, "Bruno"),
+        lambda: review.mark_false([2]),
+        lambda: review.rename("Alice", "Clara"),
+        review.undo,
+    ):
+        correct()
+        assert review.result == castlink.Review(tmp_path / "out").result

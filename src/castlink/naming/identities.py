@@ -66,12 +66,15 @@ class Identities:
             self._scores[:, self._faces.newcomers] = self._scores[:, -1:]
         self._prior = np.where(self._pins.any(axis=1, keepdims=True), self._pins, softmax(self._scores))
 
-    def obeying(self) -> "Identities":
-        """A copy that has taken in the user's corrections."""
+    def copy(self) -> "Identities":
         other = copy(self)
-        other.members, other._pins = self.members.copy(), self._faces.pins
-        other.hear(self._testimony)
+        other.members = self.members.copy()  # All else is replaced rather than changed.
         return other
+
+    def obey(self, pins: Matrix) -> None:
+        """Take in the user's corrections: 1 at the name that each face was given."""
+        self._pins = pins
+        self.hear(self._testimony)
 
     def improve(self) -> None:
         """Try new clusters, let the faces settle, and keep the clusters that are distinct people."""

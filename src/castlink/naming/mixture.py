@@ -1,6 +1,6 @@
 """The default method: every cue, weighed by the episode itself, in a mixture over people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +26,21 @@ UNSEEN = 0.7  # the odds of a name whose face is not in the description's window
 SIGHT_MARGIN = 2.0  # seconds
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class _Round:
+    before: Identities
+    after: Identities
+    mentions: Matrix
+
+
+@dataclass(slots=True, eq=False)
+class Memory:
+    """The last search, which holds for as long as only faces are corrected."""
+
+    premises: object = None
+    rounds: Sequence[_Round] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Mixture:
     cues: tuple[Cue, ...] = CUES
@@ -33,6 +48,7 @@ class Mixture:
     coreference: str = "default"
     use_groups: bool = True
     refit_trust: bool = True
+    memory: Memory | None = None
 
     def evidence(self, episode: Episode) -> list[Evidence]:
         return [claims for cue in self.cues for claims in cue(episode)]
@@ -41,42 +57,61 @@ class Mixture:
         return [claims for cue in self.mention_cues for claims in cue(episode, mentions)]
 
     def rounds(self, episode: Episode) -> Iterator[Beliefs]:
-        """The beliefs after each round of naming the faces, then the mentions, then weighing the cues again."""
+        """The beliefs after each round of the search.
+
+        Corrected faces act on a copy. Fed back, they would send the search elsewhere, and rename unrelated faces.
+        """
+        faces, memory = Faces.of(episode, use_groups=self.use_groups), self.memory or Memory()
+        if (premises := _premises(episode, faces)) != memory.premises:
+            memory.rounds, memory.premises = list(self._search(episode, faces)), premises
+        history = []
+        for number, step in enumerate(memory.rounds):
+            people, last = step.after, number == ROUNDS - 1
+            if episode.pinned_tracks and number >= ROUNDS - AVERAGED:
+                people = step.before.copy()
+                people.obey(faces.pins)
+                people.improve()
+            history.append(people.track_labels)
+            tracks = np.mean(history[-AVERAGED:], axis=0)
+            yield Beliefs(
+                tracks,
+                step.mentions,
+                _alignment(episode, step.mentions, tracks) if last else None,
+                people.track_clusters,
+                people.reasons() if last else {},
+                exclusive=True,
+                calibrated=True,
+            )
+
+    def _search(self, episode: Episode, faces: Faces) -> Iterator[_Round]:
+        """Name the faces, then the mentions, then weigh the cues again."""
         block = MentionBlock(episode, self.coreference)
         mentions, _ = block.solve()
         evidence = self.evidence(episode)
         testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
-        faces = Faces.of(episode, use_groups=self.use_groups)
         people = Identities(faces, testimony)
         few = len(faces.counts) <= FEW_FACES
         for _ in range(few * WARM_UP_WITH_FEW_FACES if episode.scripted else WARM_UP_WITHOUT_SCRIPT):
             people.improve()
-        history, obedient_history = [], []
+        history = []
         for number in range(ROUNDS):
-            last = number == ROUNDS - 1
-            # Corrections act on a copy. Fed back, they would send the search elsewhere, and rename unrelated faces.
-            obedient = people.obeying() if episode.pinned_tracks and number >= ROUNDS - AVERAGED else people
-            obedient.improve()
-            if obedient is not people and not last:
-                people.improve()
+            before = people.copy()
+            people.improve()
             history.append(people.track_labels)
-            obedient_history.append(obedient.track_labels)
-            guessed, tracks = (np.mean(rounds[-AVERAGED:], axis=0) for rounds in (history, obedient_history))
+            tracks = np.mean(history[-AVERAGED:], axis=0)
             if number == ROUNDS // 2 - 1:
                 # Once only, since each side would otherwise hear its own guesses back as evidence.
-                mentions, _ = block.solve(sightings(episode, guessed))
+                mentions, _ = block.solve(sightings(episode, tracks))
                 testimony = Testimony.usual(evidence + self.mention_evidence(episode, mentions), episode)
-            if not last:
-                people.hear(testimony.refitted(guessed) if self.refit_trust and episode.scripted else testimony)
-            yield Beliefs(
-                tracks,
-                mentions,
-                _alignment(episode, mentions, tracks) if last else None,
-                obedient.track_clusters,
-                obedient.reasons() if last else {},
-                exclusive=True,
-                calibrated=True,
-            )
+            yield _Round(before, people.copy(), mentions)
+            if number < ROUNDS - 1:
+                people.hear(testimony.refitted(tracks) if self.refit_trust and episode.scripted else testimony)
+
+
+def _premises(episode: Episode, faces: Faces) -> object:
+    """All that a correction can change, but for the names of faces. Two of those can still break up a group."""
+    told = episode.cast.people, episode.newcomers, episode.renamed, episode.dialogue.lines, episode.pinned_mentions
+    return episode.tracks, faces.tracks.indices.tolist(), faces.counts.tolist(), told
 
 
 def sightings(episode: Episode, tracks: Matrix) -> Matrix:

@@ -11,6 +11,7 @@ import msgspec
 from castlink.corrections import Correction, FalseFaces, NameFaces, Rename, read_corrections, write_corrections
 from castlink.errors import CastlinkError
 from castlink.files import StrPath
+from castlink.naming.mixture import Memory
 from castlink.naming.questions import rank_questions
 from castlink.pipeline import anchors
 from castlink.pipeline.folder import MATERIAL_FILE, writing_to
@@ -116,8 +117,9 @@ class Review:
         path = self.folder / MATERIAL_FILE
         if not path.exists() or path.stat().st_mtime_ns != self._loaded:
             self._material, self._loaded = Material.load(self.folder), path.stat().st_mtime_ns
+            self._memory = Memory()
         self.corrections = corrections
-        self._solution = solve_material(self._material, corrections)
+        self._solution = solve_material(self._material, corrections, self._memory)
         self.result = publish(self._solution, self.folder)
 
 

@@ -14,6 +14,7 @@ from castlink.naming import rounding
 from castlink.naming.beliefs import Beliefs
 from castlink.naming.episode import Episode
 from castlink.naming.methods import find_method, solve_episode
+from castlink.naming.mixture import Memory, Mixture
 from castlink.pipeline.correcting import corrected, describe
 from castlink.pipeline.material import Material
 from castlink.result import Passage, Result, TimedScript
@@ -33,11 +34,17 @@ class Solution:
     misfits: tuple[str, ...]  # the corrections that fit nothing, in words
 
 
-def solve_material(material: Material, corrections: Sequence[Correction] = ()) -> Solution:
+def solve_material(
+    material: Material, corrections: Sequence[Correction] = (), memory: Memory | None = None
+) -> Solution:
+    """With a `memory`, which must be of this material alone, the next correction repeats less."""
+    method = find_method(material.method)
+    if isinstance(method, Mixture):
+        method = replace(method, memory=memory)
     episode, unplaced = corrected(material, corrections)
     misfits = tuple(f"This correction is kept, but no longer fits: {describe(misfit)}." for misfit in unplaced)
     with _thread_pools().limit(limits=1):  # The matrices are small, and sums must not depend on the number of cores.
-        beliefs, lines = solve_episode(episode, find_method(material.method))
+        beliefs, lines = solve_episode(episode, method)
     tracks = rounding.named_tracks(episode, beliefs)
     result = Result(
         title=material.title,
