@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from castlink.audio.fit import REACH, Fit, speaking_time
-from castlink.audio.picture_fit import PictureFit
 from castlink.audio.speech_fit import SpeechFit
 from castlink.dialogue import Cue
 from castlink.footage import Footage
@@ -50,9 +49,8 @@ def synchronise(cues: Sequence[Cue], speech: Speech | Footage) -> list[Cue]:
     With no sound, the footage's mouths and cuts stand in for the speech.
     """
     spoken = sorted((cue for cue in cues if cue.end > cue.start and speaking_time(cue)), key=lambda cue: cue.start)
-    if len(spoken) < FEWEST_CUES or (len(speech) == 0 if isinstance(speech, Speech) else not _has_motion(speech)):
+    if len(spoken) < FEWEST_CUES or not (fit := _fit(spoken, speech)):
         return list(cues)
-    fit = SpeechFit(spoken, speech) if isinstance(speech, Speech) else PictureFit(spoken, speech)
     timings = [_best_timing(fit, 1.0)]
     if np.abs(timings[0].offsets).max() <= fit.in_step and timings[0].score > fit.clear * len(spoken):
         return list(cues)
@@ -68,8 +66,15 @@ def synchronise(cues: Sequence[Cue], speech: Speech | Footage) -> list[Cue]:
     return _apply(best, fit, cues)
 
 
-def _has_motion(footage: Footage) -> bool:
-    return any(track.span.duration > 1 / SPEECH_RATE for track in footage.tracks)
+def _fit(cues: Sequence[Cue], recording: Speech | Footage) -> Fit | None:
+    """None if the recording is empty."""
+    if isinstance(recording, Speech):
+        return SpeechFit(cues, recording) if len(recording) else None
+    if not any(track.span.duration > 1 / SPEECH_RATE for track in recording.tracks):
+        return None
+    from castlink.audio.picture_fit import PictureFit  # It brings SciPy, which sound does without.
+
+    return PictureFit(cues, recording)
 
 
 def _best_timing(fit: Fit, scale: float) -> _Timing:

@@ -76,7 +76,7 @@ def gather(job: Job, inputs: Inputs) -> Material:
         cues = inputs.cues
         if cues and job.sync and sound:
             cues = sound.synchronise(cues)
-        elif cues and job.sync and footage and footage.tracks:
+        elif cues and job.sync and footage:
             cues = audio.synchronise(cues, footage)
         dialogue, models = _dialogue(job, inputs, cues, sound)
         voices = None

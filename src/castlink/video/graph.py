@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from castlink.video.network import TYPES, onnx
+from castlink.video.network import graph_of, onnx
 
 Attribute = int | str | Sequence[int]
 
@@ -35,19 +34,7 @@ class Graph:
             if node.output[0] in needed:
                 needed.update(node.input)
                 nodes.append(node)
-        floats = {"elem_type": onnx.TensorProto.FLOAT}
-        sides = [{"dim_param" if isinstance(side, str) else "dim_value": side} for side in shape]
-        codes = {np.dtype(dtype): code for code, (dtype, _) in TYPES.items()}
-        graph = {
-            "node": nodes[::-1],
-            "input": [{"name": source, "type": {"tensor_type": floats | {"shape": {"dim": sides}}}}],
-            "output": [{"name": name, "type": {"tensor_type": floats}} for name in outputs],
-            "initializer": [
-                {"name": name, "dims": array.shape, "data_type": codes[array.dtype], "raw_data": array.tobytes()}
-                for name, array in self._constants.items()
-                if name in needed
-            ],
-        }
+        graph = graph_of(nodes[::-1], self._constants, source, shape, outputs)
         model = onnx.ModelProto(ir_version=IR_VERSION, opset_import=[{"version": OPSET}], graph=graph)
         return model.SerializeToString()
 

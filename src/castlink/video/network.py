@@ -1,5 +1,6 @@
 """Running the published face networks in ONNX Runtime."""
 
+from collections.abc import Mapping, Sequence
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
@@ -34,8 +35,8 @@ class Network:
     """A network from one picture of any size to its outputs. Several threads may call it at once."""
 
     def __init__(self, path: Path) -> None:
-        model = _with_plain_weights(onnx.ModelProto.FromString(path.read_bytes()))
-        self._session = onnx_session(model.SerializeToString())
+        model = onnx.ModelProto.FromString(path.read_bytes())
+        self._session = onnx_session(_with_plain_weights(model))
         self._input = model.graph.input[0].name
         self._outputs = [output.name for output in model.graph.output]
 
@@ -44,28 +45,46 @@ class Network:
         return {name: result[0] for name, result in zip(self._outputs, results, strict=True)}
 
 
-def _with_plain_weights(model: Any) -> Any:
+def graph_of(
+    nodes: Sequence[Any],
+    constants: Mapping[str, NDArray[Any]],
+    source: str,
+    shape: Sequence[int | str],
+    outputs: Sequence[str],
+) -> dict[str, Any]:
+    """The fields of an ONNX graph, with only the constants that it uses. A side that may vary is given a name."""
+    floats = {"elem_type": onnx.TensorProto.FLOAT}
+    sides = [{"dim_param" if isinstance(side, str) else "dim_value": side} for side in shape]
+    codes = {np.dtype(dtype): code for code, (dtype, _) in TYPES.items()}
+    used = {name for node in nodes for name in node.input}
+    return {
+        "node": nodes,
+        "input": [{"name": source, "type": {"tensor_type": floats | {"shape": {"dim": sides}}}}],
+        "output": [{"name": name, "type": {"tensor_type": floats}} for name in outputs],
+        "initializer": [
+            {"name": name, "dims": array.shape, "data_type": codes[array.dtype], "raw_data": array.tobytes()}
+            for name, array in constants.items()
+            if name in used
+        ],
+    }
+
+
+def _with_plain_weights(model: Any) -> bytes:
     """Expand the block-quantised weights, which ONNX Runtime cannot run as they are, and free the input's size."""
     weights = {tensor.name: _array(tensor) for tensor in model.graph.initializer}
-    plain = onnx.ModelProto(ir_version=model.ir_version, opset_import=model.opset_import)
-    graph = plain.graph
+    nodes = []
     for node in model.graph.node:
         if node.op_type == "DequantizeLinear":
             weights[node.output[0]] = _dequantise(*(weights[name] for name in node.input))
         elif node.op_type == "Reshape" and node.input[0] in weights:
             weights[node.output[0]] = weights[node.input[0]].reshape(weights[node.input[1]])
         else:
-            graph.node.extend(_prelu_as_convolutions(node, weights) if node.op_type == "PRelu" else [node])
-    floats = {"elem_type": onnx.TensorProto.FLOAT}
-    sides = [{"dim_value": 1}, {"dim_value": 3}, {"dim_param": "height"}, {"dim_param": "width"}]
-    graph.input.add(name=model.graph.input[0].name, type={"tensor_type": floats | {"shape": {"dim": sides}}})
-    for output in model.graph.output:
-        graph.output.add(name=output.name, type={"tensor_type": floats})
-    codes = {np.dtype(dtype): code for code, (dtype, _) in TYPES.items()}
-    for name in sorted(weights.keys() & {name for node in graph.node for name in node.input}):
-        array = weights.pop(name)
-        graph.initializer.add(name=name, dims=array.shape, data_type=codes[array.dtype], raw_data=array.tobytes())
-    return plain
+            nodes.extend(_prelu_as_convolutions(node, weights) if node.op_type == "PRelu" else [node])
+    outputs = [output.name for output in model.graph.output]
+    graph = graph_of(nodes, weights, model.graph.input[0].name, (1, 3, "height", "width"), outputs)
+    return onnx.ModelProto(
+        ir_version=model.ir_version, opset_import=model.opset_import, graph=graph
+    ).SerializeToString()
 
 
 def _array(tensor: Any) -> NDArray[Any]:
