@@ -148,3 +148,10 @@ def test_many_jumps_are_told_in_brief(caplog):
     synchronise(retimed(cues, jumps=[(first, 5) for first in range(20, 200, 20)]), speech)
     assert "times more" in caplog.text
     assert caplog.text.count("moved by") < 6
+
+
+@pytest.mark.parametrize("stray", [[1e12, 1e12 + 1], [50, 1e12]], ids=str)
+def test_a_stray_time_in_a_track_costs_nothing(stray):
+    cues, footage = silent_film(12)
+    track = Track("stray", np.array(stray), np.zeros((2, 4)), np.ones(2, np.float32))
+    assert synchronise(cues, Footage((*footage.tracks, track))) == cues

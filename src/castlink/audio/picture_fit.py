@@ -30,8 +30,8 @@ class PictureFit(Fit):
     unrecorded = -0.2
     drowned = -0.08
 
-    def __init__(self, cues: Sequence[Cue], footage: Footage) -> None:
-        super().__init__(cues, Span(footage.tracks[0].span.start, max(track.span.end for track in footage.tracks)))
+    def __init__(self, cues: Sequence[Cue], footage: Footage, recorded: Span) -> None:
+        super().__init__(cues, recorded)
         times = self._recorded.start + np.arange(self._length) / SPEECH_RATE
         self._motion = Signal(_mouth_motion(footage, times), self._step, summed=True)
         cuts = np.zeros(len(times) + 1)

@@ -16,6 +16,7 @@ from castlink.audio.speech_fit import SpeechFit
 from castlink.dialogue import Cue
 from castlink.footage import Footage
 from castlink.sound import SPEECH_RATE, Speech
+from castlink.span import Span
 
 log = logging.getLogger(__name__)
 
@@ -70,11 +71,14 @@ def _fit(cues: Sequence[Cue], recording: Speech | Footage) -> Fit | None:
     """None if the recording is empty."""
     if isinstance(recording, Speech):
         return SpeechFit(cues, recording) if len(recording) else None
-    if not any(track.span.duration > 1 / SPEECH_RATE for track in recording.tracks):
+    # Memory grows with the time that is laid out, and a tracks file may hold any number as a time.
+    reachable = Span(min(SCALES) * cues[0].start - 2 * REACH, max(SCALES) * cues[-1].end + 2 * REACH)
+    seen = [part for track in recording.tracks if (part := track.span & reachable)]
+    if not any(part.duration > 1 / SPEECH_RATE for part in seen):
         return None
     from castlink.audio.picture_fit import PictureFit  # It brings SciPy, which sound does without.
 
-    return PictureFit(cues, recording)
+    return PictureFit(cues, recording, Span(seen[0].start, max(part.end for part in seen)))
 
 
 def _best_timing(fit: Fit, scale: float) -> _Timing:
